@@ -1,5 +1,6 @@
 """From what a user passes to what a model trains on."""
 
+import itertools
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Any, Literal, NamedTuple
@@ -168,9 +169,9 @@ class Training:
         return self.y
 
     def require_finite_predictors(self) -> None:
-        for column, values in zip(self.x.columns, self.x.values.arrays, strict=True):
-            if not (np.isfinite(values.min()) and np.isfinite(values.max())):
-                self.refuse_rows(~np.isfinite(values), f"The predictor {column.name} is missing or infinite")
+        for j in np.flatnonzero(~np.isfinite(self.x.values.bounds).all(axis=0)).tolist():
+            problem = f"The predictor {self.x.columns[j].name} is missing or infinite"
+            self.refuse_rows(~np.isfinite(self.x.values[j]), problem)
 
     def refuse_rows(self, wrong: Bools, problem: str, advice: str = "Fix or drop them.") -> None:
         if wrong.any():
@@ -236,6 +237,8 @@ def prepare(
     output, table = frame.table.output, frame.table
     if frame.complete is not None or "subset" in frame.given:
         output = output.take(frame.rows if padding is None else frame.candidates)
+    block = frame.values.block
+    columns = itertools.filterfalse(set(block.columns.names if block else ()).__contains__, frame.terms.columns)
     origin = Origin(
         blueprint=blueprint,
         classes=classes,
@@ -246,7 +249,7 @@ def prepare(
         na_action=frame.na_action,
         given=frame.given,
         data_columns=table.names,
-        text_columns=tuple(name for name in frame.terms.columns if getattr(table[name], "is_text", False)),
+        text_columns=tuple(name for name in columns if getattr(table[name], "is_text", False)),
     )
     return Training(origin, design, y, frame.weights, frame)
 

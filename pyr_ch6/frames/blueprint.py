@@ -1,8 +1,10 @@
 """What a fit learns about its data, so that new rows get the very same encoding."""
 
 import functools
+import itertools
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 
@@ -12,12 +14,15 @@ from pyr_ch6.frames.model_frame import ModelFrame
 from pyr_ch6.frames.tables import Table, as_table
 from pyr_ch6.frames.tables.of_arrays import numbered_names
 from pyr_ch6.frames.tables.of_sparse import SparseTable
-from pyr_ch6.frames.terms import Terms
+from pyr_ch6.frames.terms import LoneColumns, Terms
 from pyr_ch6.frames.values import NO_ROWS, Factor, Numbers, Value, as_factor, conform, named_as
+from pyr_ch6.frames.variables import Block
 from pyr_ch6.rsyntax.nodes import function_name
 from pyr_ch6.rsyntax.printer import label
 from pyr_ch6.runtime.arrays import Ints
 from pyr_ch6.runtime.errors import InputError, listing, suggestion
+
+Key = TypeVar("Key")
 
 _SECONDS_PER_DAY = 86_400
 _REPLAYED_BY_R = ("poly", "ns", "bs", "scale", "splines::ns", "splines::bs", "stats::poly")
@@ -54,15 +59,24 @@ class Blueprint:
     def learn(
         cls, frame: ModelFrame, coding: Coding, x_names: tuple[str, ...] | None = None
     ) -> tuple["Blueprint", Design]:
-        terms = frame.terms
-        values = {k: frame.values[k] for k in (*terms.predictors, *terms.offsets)}
-        design = build_design(terms, values, len(frame.rows), coding)
+        terms, single, block = frame.terms, frame.values.single, frame.values.block
+        used = (*terms.predictors, *terms.offsets)
+        values = {k: single[k] for k in used if k in single}
+        design = build_design(terms, values, len(frame.rows), coding, block)
+        inputs, variables = {}, {k: value.take(NO_ROWS) for k, value in values.items()}
+        if block is not None:
+            emptied = block.emptied()
+            inputs = dict(zip(block.columns.names, emptied, strict=True))
+            variables |= zip(block.columns.variables.tolist(), emptied, strict=True)
         blueprint = cls(
             terms=terms,
             coding=coding,
-            inputs={name: emptied_input(frame.table[name]) for name in terms.predictor_columns},
-            variables={k: value.take(NO_ROWS) for k, value in values.items()},
-            memories={k: frame.memories[k] for k in values if frame.memories[k]},
+            inputs={
+                name: inputs[name] if name in inputs else emptied_input(frame.table[name])
+                for name in terms.predictor_columns
+            },
+            variables={k: variables[k] for k in used},
+            memories={k: frame.memories[k] for k in values if k in frame.memories},
             columns=design.columns,
             x_names=x_names,
             grid=frame.table.grid,
@@ -78,6 +92,21 @@ class Blueprint:
         """For each column; 0 unless it holds level codes."""
         return np.array([len(column.levels or ()) for column in self.columns], dtype=np.int64)
 
+    @functools.cached_property
+    def _lone_numbers(self) -> LoneColumns:
+        """Those that were plain numbers in training."""
+        lone = self.terms.lone_columns
+        trained = list(map(self.inputs.get, lone.names))
+        plain = {value for value in set(trained) if _is_plain(value)}
+        return lone.take(np.flatnonzero(list(map(plain.__contains__, trained))))
+
+    @functools.cached_property
+    def _levels(self) -> list[tuple[str, ...] | None]:
+        return [column.levels for column in self.columns]
+
+    def _block_in(self, table: Table) -> Block | None:
+        return Block.read(table, self._lone_numbers) if table.is_read_at_once(len(self.inputs)) else None
+
     def read(self, data: Any) -> Table:
         """Check that new data has the columns of training, and give each its type there."""
         if isinstance(data, np.ndarray) and data.ndim == 1 and len(data) == len(self.x_names or ()) > 1:
@@ -92,22 +121,22 @@ class Blueprint:
         if isinstance(table, SparseTable) and not fitted_on_sparse:
             raise InputError("The model was not fitted on a sparse matrix. Pass new.toarray(), or refit with one as x.")
         self._name_by_position(table)
-        absent = [name for name in self.inputs if name not in table]
-        if absent:
+        if absent := table.absent(self.inputs):
             hint = suggestion(
                 absent[0], [name for name in table.names if name not in self.inputs] or table.names, "columns"
             )
             raise InputError(f"The new data lacks {listing(absent)}, which the model needs. {hint}")
         table.load(self.inputs)
-        for name, trained in self.inputs.items():
-            table[name] = _as_in_training(name, table[name], trained)
+        block = self._block_in(table)
+        for name in _other_keys(self.inputs, block.columns.names if block else ()):
+            table[name] = _as_in_training(name, table[name], self.inputs[name])
         return table
 
     def can_read(self, table: Table) -> bool:
         """Whether it has the columns of training, by name or by position."""
         if self._matches_by_position(table):
             return len(table.names) == len(self.x_names or ())
-        return all(name in table for name in self.inputs)
+        return not table.absent(self.inputs)
 
     def _matches_by_position(self, table: Table) -> bool:
         if self.x_names is None:
@@ -118,17 +147,17 @@ class Blueprint:
 
     def _name_by_position(self, table: Table) -> None:
         if self.x_names is None:
-            if not table.has_own_names and any(name not in table for name in self.inputs):
+            if not table.has_own_names and table.absent(self.inputs):
                 raise InputError(f"An array has no column names. Pass a frame with the columns {listing(self.inputs)}.")
         elif self._matches_by_position(table):
             if len(table.names) != len(self.x_names):
                 raise InputError(f"The new data has {len(table.names)} columns, but x had {len(self.x_names)}.")
             table.rename(self.x_names)
 
-    def variables_on(self, table: Table) -> dict[int, Value]:
+    def variables_on(self, table: Table, but_for: Block | None = None) -> dict[int, Value]:
         values: dict[int, Value] = {}
-        for k, trained in self.variables.items():
-            variable = self.terms.variables[k]
+        for k in _other_keys(self.variables, but_for.columns.variables.tolist() if but_for else ()):
+            variable, trained = self.terms.variables[k], self.variables[k]
             memory = {place: dict(learnt) for place, learnt in self.memories[k].items()} if k in self.memories else None
             value = evaluate(variable.expression, table, self.terms.source, memory)
             if isinstance(trained, Factor):
@@ -144,9 +173,10 @@ class Blueprint:
 
     def encode(self, table: Table) -> Design:
         """Encode every row of a table from ``read``."""
-        design = build_design(self.terms, self.variables_on(table), table.n_rows, self.coding)
+        block = self._block_in(table)
+        design = build_design(self.terms, self.variables_on(table, block), table.n_rows, self.coding, block)
         # Kernels rely on this.
-        if [column.levels for column in design.columns] != [column.levels for column in self.columns]:
+        if [column.levels for column in design.columns] != self._levels:
             raise InputError(
                 f"The formula turns the new data into the columns {listing(design.names)}, which differ in number or "
                 f"type from those of training, {listing(self.names)}. Give each column the type that it had there."
@@ -162,6 +192,14 @@ class Blueprint:
 
         outermost = {k: {0: memory[0]} for k, memory in self.memories.items() if 0 in memory and replayed(k)}
         return replace(self, memories=outermost)
+
+
+def _other_keys(mapping: Mapping[Key, Any], keys: Iterable[Key]) -> Iterable[Key]:
+    return itertools.filterfalse(set(keys).__contains__, mapping)
+
+
+def _is_plain(value: Value | None) -> bool:
+    return isinstance(value, Numbers) and value.kind in ("double", "integer") and value.values.ndim == 1
 
 
 def emptied_input(value: Value) -> Value:

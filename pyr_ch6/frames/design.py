@@ -1,5 +1,8 @@
 """Turn variables into the columns that a model trains on."""
 
+import bisect
+import functools
+import itertools
 import math
 from collections import defaultdict
 from collections.abc import Mapping
@@ -11,6 +14,7 @@ import numpy as np
 from pyr_ch6.frames.contrasts import Contrast
 from pyr_ch6.frames.terms import Terms
 from pyr_ch6.frames.values import MISSING_CODE, Factor, Numbers, SparseRows, Value
+from pyr_ch6.frames.variables import Block, outside
 from pyr_ch6.runtime.arrays import Floats
 from pyr_ch6.runtime.columns import Columns, Indicator, written_out
 from pyr_ch6.runtime.errors import FormulaError, InputError
@@ -21,6 +25,7 @@ MAX_CELLS = 2_000_000_000  # Of columns that are built, at 8 bytes each. The dat
 INTERCEPT = -1
 
 _Column: TypeAlias = Floats | Indicator
+_SomeTerms: TypeAlias = Mapping[int, tuple[int, ...]]  # By position.
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -71,20 +76,49 @@ class Design(NamedTuple):
         return [column.name for column in self.columns]
 
 
-def build_design(terms: Terms, values: Mapping[int, Value], n_rows: int, coding: Coding) -> Design:
-    """``values`` holds the predictors and offsets, by their position among the variables."""
+def build_design(
+    terms: Terms, values: Mapping[int, Value], n_rows: int, coding: Coding, block: Block | None = None
+) -> Design:
+    """``values`` holds the predictors and offsets that are not in ``block``, by their position among the variables."""
     for value in values.values():
         if isinstance(value, SparseRows):
             if not coding.sparse:
                 raise InputError("This model takes no sparse matrix. Pass x.toarray(), or use naive_bayes.")
             return Design(Columns([], n_rows), (), None, value.matrix)
-    built = _codes(terms, values) if coding.factors == "codes" else _model_matrix(terms, values, n_rows, coding)
+    positions = outside(None if block is None else block.columns.terms, len(terms.terms))
+    single = {position: terms.terms[position] for position in positions}
+    if coding.factors == "codes":
+        built = _codes(terms, single, values)
+    else:
+        built = _model_matrix(terms, single, values, n_rows, coding)
+    columns, parts = [column for column, _ in built], [part for _, part in built]
+    if block is not None:
+        columns, parts = _with_block(columns, parts, block, _block_columns(terms, coding.factors))
     offsets = [value.values for k in terms.offsets if isinstance(value := values[k], Numbers)]
-    return Design(
-        Columns([array for _, array in built], n_rows),
-        tuple(column for column, _ in built),
-        sum(offsets[1:], offsets[0]) if offsets else None,
-    )
+    return Design(Columns(parts, n_rows), tuple(columns), sum(offsets[1:], offsets[0]) if offsets else None)
+
+
+@functools.lru_cache(maxsize=4)
+def _block_columns(terms: Terms, factors: str) -> list[DesignColumn]:
+    """Each term's column, if it is a block's."""
+    names = terms.variable_names if factors == "codes" else [variable.label for variable in terms.variables]
+    return [DesignColumn(names[term[0]], position) for position, term in enumerate(terms.terms)]
+
+
+def _with_block(
+    columns: list[DesignColumn], parts: list[_Column], block: Block, by_term: list[DesignColumn]
+) -> tuple[list[DesignColumn], list[_Column]]:
+    """Put each run of the block's terms in its place among the others."""
+    terms, all_columns, all_parts = block.columns.terms, list[DesignColumn](), list[_Column]()
+    others, n_done = [column.term for column in columns], 0
+    starts = [0, *(np.flatnonzero(np.diff(terms) > 1) + 1).tolist(), len(terms)]
+    for start, end in itertools.pairwise(starts):
+        first = int(terms[start])
+        n_before = bisect.bisect(others, first)
+        all_columns += columns[n_done:n_before] + by_term[first : first + end - start]
+        all_parts += [*parts[n_done:n_before], block.values[start:end]]
+        n_done = n_before
+    return all_columns + columns[n_done:], all_parts + parts[n_done:]
 
 
 def _numeric_columns(name: str, value: Numbers) -> list[tuple[str, _Column]]:
@@ -94,9 +128,9 @@ def _numeric_columns(name: str, value: Numbers) -> list[tuple[str, _Column]]:
     return [(name + suffix, column) for suffix, column in zip(suffixes, value.values.T, strict=True)]
 
 
-def _codes(terms: Terms, values: Mapping[int, Value]) -> list[tuple[DesignColumn, _Column]]:
+def _codes(terms: Terms, single: _SomeTerms, values: Mapping[int, Value]) -> list[tuple[DesignColumn, _Column]]:
     built: list[tuple[DesignColumn, _Column]] = []
-    for position, term in enumerate(terms.terms):
+    for position, term in single.items():
         if len(term) > 1:
             raise FormulaError(
                 f"This model takes no interaction terms, such as {terms.term_label(term)}. "
@@ -111,18 +145,18 @@ def _codes(terms: Terms, values: Mapping[int, Value]) -> list[tuple[DesignColumn
 
 
 def _model_matrix(
-    terms: Terms, values: Mapping[int, Value], n_rows: int, coding: Coding
+    terms: Terms, single: _SomeTerms, values: Mapping[int, Value], n_rows: int, coding: Coding
 ) -> list[tuple[DesignColumn, _Column]]:
-    values = {k: logical_as_factor(values[k]) for k in terms.predictors}
+    values = {k: logical_as_factor(values[k]) for term in single.values() for k in term}
     has_intercept = terms.intercept and coding.intercept != "never"
-    in_full = _fully_coded(terms, {k for k, value in values.items() if isinstance(value, Factor)}, has_intercept)
-    _check_size(terms, values, in_full, n_rows)
+    in_full = _fully_coded(single, {k for k, value in values.items() if isinstance(value, Factor)}, has_intercept)
+    _check_size(terms, single, values, in_full, n_rows)
 
     built: list[tuple[DesignColumn, _Column]] = []
     if has_intercept and coding.intercept == "formula":
         built.append((DesignColumn("(Intercept)", INTERCEPT), np.ones(n_rows)))
     coded: dict[tuple[int, bool], list[tuple[str, _Column]]] = {}
-    for position, term in enumerate(terms.terms):
+    for position, term in single.items():
         product: list[tuple[str, _Column]] = []
         for k in term:
             key = (k, (position, k) in in_full)
@@ -150,13 +184,13 @@ def _crossed(left: list[tuple[str, _Column]], right: list[tuple[str, _Column]]) 
         ]
 
 
-def _fully_coded(terms: Terms, factors: set[int], has_intercept: bool) -> set[tuple[int, int]]:
+def _fully_coded(terms: _SomeTerms, factors: set[int], has_intercept: bool) -> set[tuple[int, int]]:
     """The (term, factor) pairs that get one indicator per level, because no earlier term covers the margin."""
     in_full = set()
     earlier: set[frozenset[int]] = {frozenset()}
     earlier_with: defaultdict[int, list[frozenset[int]]] = defaultdict(list)
     needs_baseline = not has_intercept
-    for position, term in enumerate(terms.terms if factors else ()):
+    for position, term in terms.items() if factors else ():
         members = frozenset(term)
         for k in (k for k in term if k in factors):
             rest = members - {k}
@@ -170,7 +204,9 @@ def _fully_coded(terms: Terms, factors: set[int], has_intercept: bool) -> set[tu
     return in_full
 
 
-def _check_size(terms: Terms, values: Mapping[int, Value], in_full: set[tuple[int, int]], n_rows: int) -> None:
+def _check_size(
+    terms: Terms, single: _SomeTerms, values: Mapping[int, Value], in_full: set[tuple[int, int]], n_rows: int
+) -> None:
     def width(position: int, k: int) -> int:
         value = values[k]
         if isinstance(value, Factor):
@@ -179,7 +215,7 @@ def _check_size(terms: Terms, values: Mapping[int, Value], in_full: set[tuple[in
 
     widths = {
         term: math.prod(width(position, k) for k in term)
-        for position, term in enumerate(terms.terms)
+        for position, term in single.items()
         if len(term) > 1 or isinstance(values[term[0]], Factor)
     }
     total = sum(widths.values())

@@ -11,6 +11,7 @@ from pyr_ch6.frames.roughfix import roughly_filled
 from pyr_ch6.frames.tables import Table, as_value
 from pyr_ch6.frames.terms import Terms
 from pyr_ch6.frames.values import Factor, Numbers, Value
+from pyr_ch6.frames.variables import Block, Variables, outside
 from pyr_ch6.rsyntax.nodes import Name, Node, call, names_in
 from pyr_ch6.rsyntax.parser import parse_expression
 from pyr_ch6.runtime.arrays import Array, Bools, Floats, Ints
@@ -26,7 +27,7 @@ class ModelFrame:
     Parameters
     ----------
     values, memories
-        One per variable of ``terms``.
+        One per variable of ``terms``; and by position, what the functions of any have learnt.
     rows, candidates
         Positions in the data: of the rows kept, and of those that ``subset`` chose, incomplete ones included.
     given
@@ -35,8 +36,8 @@ class ModelFrame:
 
     terms: Terms
     table: Table
-    values: tuple[Value, ...]
-    memories: tuple[Memory, ...]
+    values: Variables
+    memories: dict[int, Memory]
     weights: Floats | None
     rows: Ints
     candidates: Ints
@@ -78,19 +79,19 @@ def build_model_frame(
         raise InputError(f"The data has no {'rows' if table.names else 'columns'}. Check how it was read or filtered.")
     if terms.response_was_a_term:
         warn(f"The response {terms.variables[0].label} also stands on the right of '~', and was dropped there.")
-    memories: tuple[Memory, ...] = tuple({} for _ in terms.variables)
-    values = [
-        evaluate(variable.expression, table, terms.source, memory)
-        for variable, memory in zip(terms.variables, memories, strict=True)
-    ]
-    names = [variable.name for variable in terms.variables]
+    block = None if na_action == "roughfix" else Block.read(table, terms.lone_columns)
+    names, last = list(terms.variable_names), len(terms.variables)
+    positions = outside(None if block is None else block.columns.variables, last)
+    memories: dict[int, Memory] = {k: {} for k in positions}
+    single = {k: evaluate(terms.variables[k].expression, table, terms.source, memory) for k, memory in memories.items()}
+    values = Variables(single, block)
 
     given: dict[str, Node | Array] = {}
     if weights is not None:
         value = evaluate(expressions["weights"], table, weights) if isinstance(weights, str) else weights
-        values.append(Numbers(_checked_weights(value, table)))
+        values.single[last] = Numbers(_checked_weights(value, table))
         names.append("weights")
-        given["weights"] = expressions.get("weights", _checked_weights(values[-1], table))
+        given["weights"] = expressions.get("weights", _checked_weights(values[last], table))
         _warn_if_weights_predict(terms, expressions.get("weights"))
     candidates = np.arange(table.n_rows)
     if subset is not None:
@@ -98,26 +99,24 @@ def build_model_frame(
         if isinstance(subset, str) and getattr(chosen, "kind", None) != "logical":
             raise InputError(f"subset={subset!r} must be a condition, such as 'x > 0'. Pass positions as a list.")
         given["subset"] = candidates = _chosen_rows(chosen, table)
-        values = [value.take(candidates) for value in values]
+        values = values.take(candidates)
         if isinstance(subset, str):
             # Where the condition is NA, R would make up a row of NAs.
             given["subset"] = call("which", expressions["subset"]) if chosen.any_missing() else expressions["subset"]
 
     if na_action == "roughfix":
-        values = list(map(roughly_filled, values, names))
+        values = values.with_single(lambda k, value: roughly_filled(value, names[k]))
     # Given the response alone, rpart's rule drops just the rows that lack it.
-    judged = values[:1] if keep_blank_rows and na_action == "rpart" else values
+    judged = Variables({0: values[0]}) if keep_blank_rows and na_action == "rpart" else values
     complete = _complete_rows(names, judged, na_action, terms.has_response)
     if complete is not None:
-        values = [value.take(complete) for value in values]
-    kept_weights = values.pop() if weights is not None else None
+        values = values.take(complete)
+    kept_weights = values.single.pop(last, None)
     return ModelFrame(
         terms=terms,
         table=table,
-        values=tuple(
-            _final_levels(name, value, keep_unused_levels) for name, value in zip(names, values, strict=False)
-        ),
-        memories=memories,
+        values=values.with_single(lambda k, value: _final_levels(names[k], value, keep_unused_levels)),
+        memories={k: memory for k, memory in memories.items() if memory},
         weights=kept_weights.values if isinstance(kept_weights, Numbers) else None,
         rows=candidates if complete is None else candidates[complete],
         candidates=candidates,
@@ -180,9 +179,9 @@ def _chosen_rows(subset: Any, table: Table) -> Ints:
     return rows
 
 
-def _complete_rows(names: list[str], values: list[Value], na_action: NaAction, has_response: bool) -> Bools | None:
+def _complete_rows(names: list[str], values: Variables, na_action: NaAction, has_response: bool) -> Bools | None:
     """Which rows to keep, or None for all."""
-    gaps = {} if na_action == "pass" else {k: value.missing() for k, value in enumerate(values) if value.any_missing()}
+    gaps = {} if na_action == "pass" else values.gaps()
     if not gaps:
         return None
     if na_action == "fail":
@@ -192,9 +191,9 @@ def _complete_rows(names: list[str], values: list[Value], na_action: NaAction, h
         )
     if na_action == "rpart":
         # A row goes if it lacks the response, or every other variable.
-        others = [gaps.get(k, np.False_) for k in range(has_response, len(values))]
+        others = [gaps[k] for k in range(has_response, len(values)) if k in gaps]
         dropped = np.zeros(len(values[0]), dtype=np.bool_) | (has_response and gaps.get(0, False))
-        dropped |= functools.reduce(np.logical_and, others) if others else False
+        dropped |= functools.reduce(np.logical_and, others) if 0 < len(others) == len(values) - has_response else False
     else:
         dropped = functools.reduce(np.logical_or, gaps.values())
     if dropped.all():

@@ -1,14 +1,18 @@
 """Expand a formula into its variables and terms, as R's ``terms`` does."""
 
 import functools
-from collections.abc import Iterable
+from collections import Counter
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
+
+import numpy as np
 
 from pyr_ch6.rsyntax.nodes import Call, Constant, Name, Node, function_name, names_in, unchain
 from pyr_ch6.rsyntax.parser import parse_expression
 from pyr_ch6.rsyntax.printer import label
 from pyr_ch6.rsyntax.tokens import error_at
+from pyr_ch6.runtime.arrays import Ints
 from pyr_ch6.runtime.errors import FormulaError
 
 MAX_TERMS = 100_000
@@ -30,6 +34,20 @@ class Variable(NamedTuple):
     def name(self) -> str:
         """The name of its column in R's model frame: a bare name has no backticks there."""
         return self.expression.name if isinstance(self.expression, Name) else self.label
+
+
+class LoneColumns(NamedTuple):
+    """Columns that each are a term, and occur nowhere else. With their positions among the variables and terms."""
+
+    names: tuple[str, ...]
+    variables: Ints
+    terms: Ints
+
+    def take(self, places: Ints) -> "LoneColumns":
+        if len(places) == len(self.names):
+            return self
+        names = tuple(map(self.names.__getitem__, places.tolist()))
+        return LoneColumns(names, self.variables[places], self.terms[places])
 
 
 @dataclass(frozen=True, eq=False)
@@ -67,9 +85,32 @@ class Terms:
     @functools.cached_property
     def predictor_columns(self) -> tuple[str, ...]:
         """The data's columns that the predictors and offsets mention."""
-        used = (self.variables[k].expression for k in (*self.predictors, *self.offsets))
-        mentioned = {name.name for expression in used for name in names_in(expression)}
+        mentioned = set(_mentions(self.variables[k] for k in (*self.predictors, *self.offsets)))
         return tuple(name for name in self.columns if name in mentioned)
+
+    @functools.cached_property
+    def variable_names(self) -> tuple[str, ...]:
+        return tuple(variable.name for variable in self.variables)
+
+    @functools.cached_property
+    def lone_columns(self) -> LoneColumns:
+        times, crossed = Counter(_mentions(self.variables)), {k for term in self.terms if len(term) > 1 for k in term}
+        names, variables, terms = [], [], []
+        for position, (k, *others) in enumerate(self.terms):
+            node = self.variables[k].expression
+            if not others and k not in crossed and isinstance(node, Name) and times[node.name] == 1:
+                names.append(node.name)
+                variables.append(k)
+                terms.append(position)
+        return LoneColumns(tuple(names), np.array(variables, dtype=np.int64), np.array(terms, dtype=np.int64))
+
+
+def _mentions(variables: Iterable[Variable]) -> Iterator[str]:
+    for _, expression in variables:
+        if isinstance(expression, Name):  # A wide frame has thousands, and walking a tree takes ten times as long.
+            yield expression.name
+        else:
+            yield from (name.name for name in names_in(expression))
 
 
 @functools.lru_cache(maxsize=32)
@@ -92,7 +133,7 @@ def expand_formula(source: str, columns: tuple[str, ...]) -> Terms:
     if response_was_a_term:
         del expanded[frozenset([0])]
     terms = sorted((tuple(sorted(term)) for term in expanded if term.isdisjoint(offsets)), key=len)
-    mentioned = {name.name for variable in variables for name in names_in(variable.expression)}
+    mentioned = set(_mentions(variables))
     return Terms(
         source=source,
         formula=formula,

@@ -1,7 +1,8 @@
 """Hand a frame's columns to a kernel without copying them into one matrix."""
 
 import functools
-from collections.abc import Sequence
+import itertools
+from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -29,83 +30,106 @@ def written_out(column: Floats | Indicator) -> Floats:
 
 
 class Columns:
-    """Equally long float64 columns.
+    """Equally long float64 columns. A part that is a matrix holds one of them in each of its rows.
 
     A kernel takes ``table`` and reads column ``j`` as ``column_at(table, j)``. The table holds bare
     addresses, so keep this object alive for as long as the kernel runs.
 
     Indicators are written out when ``arrays`` or ``table`` is first used. A model that works from codes reads
-    ``sources`` instead, and is spared that.
+    ``sources`` instead, and is spared that. A loop over either is slow on thousands of columns: the other
+    members are not.
     """
 
-    def __init__(self, arrays: Sequence[Floats | Indicator], n_rows: int) -> None:
-        self.sources = [
-            source if isinstance(source, Indicator) else np.ascontiguousarray(source, dtype=np.float64)
-            for source in arrays
+    def __init__(self, parts: Sequence[Floats | Indicator], n_rows: int) -> None:
+        self.parts = [
+            part if isinstance(part, Indicator) else np.ascontiguousarray(part, dtype=np.float64) for part in parts
         ]
-        if any(
-            (source.codes if isinstance(source, Indicator) else source).shape != (n_rows,) for source in self.sources
-        ):
+        shapes = [(part.codes if isinstance(part, Indicator) else part).shape for part in self.parts]
+        if any(shape[-1] != n_rows or len(shape) > 2 for shape in shapes):
             raise ValueError(f"every column must have {n_rows} rows")
         self.n_rows = n_rows
-        self._written: dict[str, list[Floats]] = {}
+        self._widths = [shape[0] if len(shape) == 2 else 1 for shape in shapes]
+        self._width = sum(self._widths)
+        self._kept: dict[str, list[Floats]] = {}
 
     @property
-    def arrays(self) -> list[Floats]:
+    def _written(self) -> list[Floats]:
         # Threads that race here must all get the same arrays, or ``table`` could point into freed ones.
-        return self._written.get("arrays") or self._written.setdefault("arrays", list(map(written_out, self.sources)))
+        return self._kept.get("parts") or self._kept.setdefault("parts", list(map(written_out, self.parts)))
+
+    @functools.cached_property
+    def sources(self) -> list[Floats | Indicator]:
+        return _one_by_one(self.parts)
+
+    @functools.cached_property
+    def arrays(self) -> list[Floats]:
+        return _one_by_one(self._written)
 
     @functools.cached_property
     def table(self) -> Ints:
-        return np.array([self.n_rows, *(array.ctypes.data for array in self.arrays)], dtype=np.int64)
+        table = [self.n_rows]
+        for part, width in zip(self._written, self._widths, strict=True):
+            start, step = part.ctypes.data, max(self.n_rows, 1) * part.itemsize
+            table += range(start, start + width * step, step)
+        return np.array(table, dtype=np.int64)
+
+    @functools.cached_property
+    def bounds(self) -> Floats:
+        """Two rows: each column's least and greatest value. Both are NaN where it has a gap."""
+        bounds = np.empty((2, len(self)))
+        for part, places in self._placed():
+            bounds[0, places], bounds[1, places] = part.min(axis=-1, initial=np.inf), part.max(axis=-1, initial=-np.inf)
+        return bounds
+
+    def _placed(self) -> Iterator[tuple[Floats, slice]]:
+        ends = itertools.accumulate(self._widths, initial=0)
+        return zip(self._written, itertools.starmap(slice, itertools.pairwise(ends)), strict=True)
 
     def __len__(self) -> int:
-        return len(self.sources)
+        return self._width
 
     def __getitem__(self, index: int) -> Floats:
         return self.arrays[index]
 
     def __reduce__(self) -> tuple[Any, ...]:
         # Addresses mean nothing in a copy or in another process.
-        return Columns, (self.sources, self.n_rows)
+        return Columns, (self.parts, self.n_rows)
 
     def take(self, rows: Array | slice) -> "Columns":
         """Some rows of every column. There must be a column."""
         if isinstance(rows, slice) and rows.indices(self.n_rows) == (0, self.n_rows, 1):
             return self
-        if not isinstance(rows, slice) and self.n_rows <= _FEW_ROWS and len(self) >= _MANY_COLUMNS:
-            return Columns._of_stack(self._stack.take(rows, axis=1))
-        arrays = [array[rows] if isinstance(rows, slice) else array.take(rows) for array in self.arrays]
-        return Columns(arrays, len(arrays[0]))
+        parts = [self._stack] if self.n_rows <= _FEW_ROWS and len(self.parts) >= _MANY_COLUMNS else self._written
+        taken = [part[..., rows] if isinstance(rows, slice) else part.take(rows, axis=-1) for part in parts]
+        return Columns(taken, taken[0].shape[-1])
 
     @functools.cached_property
     def _stack(self) -> Floats:
-        return np.array(self.arrays)
-
-    @staticmethod
-    def _of_stack(stack: Floats) -> "Columns":
-        """From a contiguous matrix with one row per column, without the work that each separate array costs."""
-        columns = Columns([], stack.shape[1])
-        columns._written["arrays"] = list(stack)
-        columns.sources = list(columns.arrays)
-        columns.table = np.append(columns.n_rows, stack.ctypes.data + stack.strides[0] * np.arange(len(stack)))
-        return columns
+        return self.matrix().T
 
     def matrix(self) -> Floats:
         """Copy the columns into a column-major matrix."""
-        matrix = np.empty((self.n_rows, len(self)), order="F")
-        for index, array in enumerate(self.arrays):
-            matrix[:, index] = array
-        return matrix
+        stack = np.empty((len(self), self.n_rows))
+        for part, places in self._placed():
+            stack[places] = part
+        return stack.T
 
     def by_rows(self) -> Floats:
         """Copy the columns into a row-major matrix."""
-        arrays, matrix = self.arrays, np.empty((self.n_rows, len(self)))
+        matrix = np.empty((self.n_rows, len(self)))
+        if len(self.parts) * _MANY_COLUMNS <= len(self):
+            for part, places in self._placed():
+                matrix.T[places] = part
+            return matrix
         # Transposing in blocks that fit the cache is several times faster.
-        size = max(_CELLS_PER_BLOCK // max(len(self), 1), _FEWEST_ROWS_PER_BLOCK)
-        for start in range(0, self.n_rows if arrays else 0, size):
-            matrix[start : start + size] = np.array([array[start : start + size] for array in arrays]).T
+        size = max(_CELLS_PER_BLOCK // len(self), _FEWEST_ROWS_PER_BLOCK)
+        for start in range(0, self.n_rows, size):
+            matrix[start : start + size] = np.array([array[start : start + size] for array in self.arrays]).T
         return matrix
+
+
+def _one_by_one(parts: Sequence[Any]) -> list[Any]:
+    return [column for part in parts for column in (part if getattr(part, "ndim", 1) == 2 else [part])]
 
 
 @intrinsic

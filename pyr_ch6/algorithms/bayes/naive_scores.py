@@ -1,5 +1,6 @@
 """Score rows by the tables of naive Bayes: the log of a class's size, plus the log of one term per column."""
 
+import itertools
 import math
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -47,25 +48,25 @@ def scorer_for(
     underflows: bool = False,
 ) -> Scorer:
     """A table of None is skipped. With ``underflows``, a density too small for a double is ``threshold``, as in R."""
-    kinds, blocks, n_classes = np.full(len(tables), _SKIPPED), [], len(class_sizes)
-    numeric = [j for j, table in enumerate(tables) if table is not None and not n_levels[j]]
-    mean, spread = np.array([tables[j] for j in numeric]).reshape(-1, n_classes, 2).transpose(2, 0, 1)
+    is_used, n_classes = np.array([table is not None for table in tables]), len(class_sizes)
+    kinds = np.where(is_used, np.where(n_levels, _LEVELS, _NORMAL), _SKIPPED)
+    widths = is_used * np.where(n_levels, n_levels + 1, _IS_CONSTANT + 1)
+    starts, is_normal = np.append(0, widths.cumsum()), kinds == _NORMAL
+    terms = np.zeros((n_classes, starts[-1]))
+    moments = np.concatenate([np.empty((n_classes, 0)), *itertools.compress(tables, is_normal.tolist())], axis=1)
+    mean, spread = moments[:, ::2], moments[:, 1::2]
     is_constant = spread <= eps
     spread = np.where(is_constant, threshold, spread)
-    normals = iter(np.stack([mean, 1 / spread, -np.log(spread * math.sqrt(2 * math.pi)), is_constant], axis=-1))
-    kinds[numeric] = np.where(is_constant.any(axis=1) | (eps > 0) | underflows, _GUARDED_NORMAL, _NORMAL)
-    for j, table in enumerate(tables):
-        if table is None:
-            blocks.append(np.empty((n_classes, 0)))
-        elif n_levels[j]:
-            kinds[j], block = _LEVELS, np.zeros((n_classes, n_levels[j] + 1))
-            block[:, :-1] = libm.apply("log", np.where(table <= eps, threshold, table))
-            blocks.append(block)
-        else:
-            blocks.append(next(normals))
-    starts = np.cumsum([0, *(block.shape[1] for block in blocks)])
+    normals = np.stack([mean, 1 / spread, -np.log(spread * math.sqrt(2 * math.pi)), is_constant], axis=-1)
+    terms[:, np.repeat(is_normal, widths)] = normals.reshape(n_classes, -1)
+    kinds[is_normal] = np.where(is_constant.any(axis=0) | (eps > 0) | underflows, _GUARDED_NORMAL, _NORMAL)
+    if (is_factor := kinds == _LEVELS).any():
+        shares = np.concatenate(list(itertools.compress(tables, is_factor.tolist())), axis=1)
+        places = np.repeat(is_factor, widths)
+        places[starts[1:][is_factor] - 1] = False
+        terms[:, places] = libm.apply("log", np.where(shares <= eps, threshold, shares))
     log_sizes = np.array([math.log(size) if size else -math.inf for size in class_sizes])
-    return Scorer(log_sizes, kinds, starts, np.hstack(blocks), float(threshold), float(eps), underflows)
+    return Scorer(log_sizes, kinds, starts, terms, float(threshold), float(eps), underflows)
 
 
 def scores_of(scorer: Scorer, x: Columns, columns: tuple[int, int] | None = None) -> Floats:

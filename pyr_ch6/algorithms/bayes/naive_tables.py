@@ -4,7 +4,7 @@ A factor's table holds the probability of each level. A numeric column's holds t
 """
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 import numpy as np
 
@@ -13,7 +13,7 @@ from pyr_ch6.runtime.columns import Columns, column_at
 from pyr_ch6.runtime.kernel import inner_kernel, kernel
 from pyr_ch6.runtime.threads import row_blocks, run_tasks
 
-_COLUMNS_PER_TASK = 8
+_CELLS_PER_TASK = 200_000
 _COUNT, _SUM, _SUM_ERROR, _MEAN, _DEVIATIONS, _SQUARES = range(6)
 
 
@@ -35,18 +35,27 @@ def class_tables(
     slots = np.where(y < 0, n_classes, y).astype(np.uint32)
     run_tasks(
         lambda span, stop: _add_up(x.table, n_levels, starts, span[0], span[1], slots, n_classes + 1, sums, stop),
-        row_blocks(len(x), _COLUMNS_PER_TASK),
+        row_blocks(len(x), max(_CELLS_PER_TASK // x.n_rows, 1)),
         label="Counting",
         steps=x.n_rows * len(x) / 4,
     )
-    blocks = [block.reshape(n_classes + 1, -1)[:-1] for block in np.split(sums, starts[1:-1] * (n_classes + 1))]
-    numeric = np.flatnonzero(n_levels == 0)
+    firsts, numeric = starts * (n_classes + 1), n_levels == 0
+    of_numbers = sums[np.repeat(numeric, np.diff(firsts))].reshape(-1, n_classes + 1, _SQUARES + 1)
     with np.errstate(all="ignore"):
-        moments = iter(_moments(np.array([blocks[j] for j in numeric]).reshape(-1, n_classes, _SQUARES + 1)))
-        return tuple(
-            (block + laplace) / (block.sum(axis=1, keepdims=True) + laplace * added) if size else next(moments)
-            for block, size, added in zip(blocks, n_levels, smoothed_levels, strict=True)
-        )
+        tables = list(_moments(of_numbers[:, :-1]))
+        for j in np.flatnonzero(n_levels).tolist():
+            counts = sums[firsts[j] : firsts[j + 1]].reshape(n_classes + 1, -1)[:-1]
+            tables.insert(j, (counts + laplace) / (counts.sum(axis=1, keepdims=True) + laplace * smoothed_levels[j]))
+    return tuple(tables)
+
+
+def columns_with_gaps(tables: Sequence[Floats], is_gap: Callable[[Floats], Bools] = np.isnan) -> list[int]:
+    """The positions of the tables that hold such a value."""
+    cells = np.concatenate(tables, axis=1)
+    if not (found := is_gap(cells).any(axis=0)).any():
+        return []
+    owners: list[int] = np.unique(np.repeat(np.arange(len(tables)), [t.shape[1] for t in tables])[found]).tolist()
+    return owners
 
 
 def _moments(sums: Floats) -> Floats:

@@ -7,9 +7,9 @@ from typing import Any
 
 import numpy as np
 
-from pyr_ch6.frames.tables.base import Output, Table
+from pyr_ch6.frames.tables.base import NUMBER_KINDS, Output, Table
 from pyr_ch6.frames.values import Factor, Numbers, Value, integers, text
-from pyr_ch6.runtime.arrays import Array, Floats
+from pyr_ch6.runtime.arrays import Array, Floats, Ints
 from pyr_ch6.runtime.errors import InputError
 from pyr_ch6.runtime.threads import row_blocks
 
@@ -62,6 +62,13 @@ class ArrayTable(Table):
 
         column = self._array[self._fields[position]] if self._fields else self._array[:, position]
         return convert(as_frame(column)[0], description)
+
+    def number_kinds(self) -> str:
+        return NUMBER_KINDS.get(self._array.dtype.kind, "") * len(self.names)
+
+    def read_block(self, positions: Ints) -> Floats:
+        block = self._by_column().T
+        return block if np.array_equal(positions, np.arange(len(block))) else block[positions]
 
     def _by_column(self) -> Floats:
         array = self._array

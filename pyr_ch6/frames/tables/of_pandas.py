@@ -8,9 +8,9 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from pyr_ch6.frames.tables.base import Output, Table, has_plain_labels, unusable_column
+from pyr_ch6.frames.tables.base import NUMBER_KINDS, Output, Table, has_plain_labels, unusable_column
 from pyr_ch6.frames.values import Factor, Numbers, Rows, Value, integers, level_text, text
-from pyr_ch6.runtime.arrays import Array, Floats
+from pyr_ch6.runtime.arrays import Array, Floats, Ints
 from pyr_ch6.runtime.errors import InputError
 
 _KIND_OF_OBJECTS = {
@@ -59,6 +59,21 @@ class PandasTable(Table):
         if type(stored) is np.ndarray and stored.dtype.kind in "iu":
             return integers(stored.astype(np.float64))
         return convert(self._frame[self._keys[position]], description)
+
+    def number_kinds(self) -> str:
+        dtypes = self._frame.dtypes.tolist()
+        distinct = dict(zip(map(id, dtypes), dtypes, strict=True))  # Hashing a dtype takes longer.
+        letters = {
+            key: NUMBER_KINDS.get(d.kind, " ") if isinstance(d, np.dtype) else " " for key, d in distinct.items()
+        }
+        return "".join(map(letters.__getitem__, map(id, dtypes)))
+
+    def read_block(self, positions: Ints) -> Floats:
+        first, last = (_stored_column(self._frame, position) for position in positions[[0, -1]].tolist())
+        if first is not None and (first.base is None or first.base is not last.base):
+            # The columns lie apart, as read_csv leaves them, and pandas then takes five times as long.
+            return np.array([_stored_column(self._frame, position) for position in positions.tolist()], np.float64)
+        return self._frame.iloc[:, positions].to_numpy(np.float64).T
 
     def positions_of(self, labels: Any) -> Array | None:
         if not isinstance(labels, pd.Index):

@@ -1,5 +1,6 @@
 """polars frames, eager or lazy."""
 
+import itertools
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
@@ -8,7 +9,7 @@ import polars as pl
 
 from pyr_ch6.frames.tables.base import Output, Table, has_plain_labels, repeated_names, unusable_column
 from pyr_ch6.frames.values import FEW_STRINGS, MISSING_CODE, Factor, Numbers, Value, integers, text, text_from
-from pyr_ch6.runtime.arrays import Array, Codes, Floats
+from pyr_ch6.runtime.arrays import Array, Codes, Floats, Ints
 from pyr_ch6.runtime.errors import InputError, listing
 
 
@@ -44,6 +45,19 @@ class PolarsTable(Table):
             self._frame = None
             series = self._collected().get_column(self._keys[position])
         return _convert(series, description)
+
+    def number_kinds(self) -> str:
+        frame = self._collected()
+        types: list[Any] = list(map(type, frame.dtypes))
+        letters = {kind: "f" if kind.is_float() else "i" if kind.is_integer() else " " for kind in set(types)}
+        by_name = dict(zip(frame.columns, map(letters.__getitem__, types), strict=True))
+        return "".join(map(by_name.get, self._keys, itertools.repeat(" ")))
+
+    def read_block(self, positions: Ints) -> Floats:
+        chosen = self._collected()[list(map(self._keys.__getitem__, positions.tolist()))]
+        if set(map(type, chosen.dtypes)) - {pl.Float64, pl.Int64}:
+            chosen = chosen.cast(pl.Float64)  # A mix could else be given as 32-bit floats.
+        return chosen.to_numpy().astype(np.float64, copy=False).T
 
 
 def _convert(series: pl.Series, description: str) -> Value:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from pyr_ch6.frames.blueprint import Blueprint
-from pyr_ch6.frames.values import Factor, Value
+from pyr_ch6.frames.values import Value
 from pyr_ch6.rsyntax.nodes import Name
 from pyr_ch6.runtime.arrays import Ints
 
@@ -18,10 +18,12 @@ def variable_behind(blueprint: Blueprint) -> list[tuple[Value, bool]]:
 
 def levels_by_column(blueprint: Blueprint) -> list[tuple[str, ...] | None]:
     """None for a numeric column. Booleans are factors here."""
-    return [
-        value.levels if isinstance(value, Factor) else ("FALSE", "TRUE") if value.kind == "logical" else None
-        for value, _ in variable_behind(blueprint)
-    ]
+    levels = [column.levels for column in blueprint.columns]
+    if any(getattr(value, "kind", None) == "logical" for value in set(blueprint.variables.values())):
+        for j, (value, _) in enumerate(variable_behind(blueprint)):
+            if getattr(value, "kind", None) == "logical":
+                levels[j] = ("FALSE", "TRUE")
+    return levels
 
 
 def level_counts(levels: Sequence[Sequence[str] | None]) -> Ints:

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import numpy as np
 
 from pyr_ch6.algorithms.bayes import naive_scores
-from pyr_ch6.algorithms.bayes.naive_tables import separation, with_gaps_filled
+from pyr_ch6.algorithms.bayes.naive_tables import columns_with_gaps, separation, with_gaps_filled
 from pyr_ch6.algorithms.bayes.posterior import softmax
 from pyr_ch6.core.model import PredictionTypes
 from pyr_ch6.core.r_script import echo, shown_call
@@ -119,10 +119,9 @@ class MixedNaiveBayesModel(NaiveBayesModel):
             behind = variable_behind(self.origin.blueprint)
             tables = [None if computed else table for table, (_, computed) in zip(self.estimates, behind, strict=True)]
         else:
-            tables = [
-                with_gaps_filled(table, levels is None, self.class_sizes)
-                for table, levels in zip(self.estimates, self._levels, strict=True)
-            ]
+            tables = list(self.estimates)
+            for j in columns_with_gaps(self.estimates):
+                tables[j] = with_gaps_filled(self.estimates[j], self._levels[j] is None, self.class_sizes)
         n_levels = level_counts(self._levels)
         return naive_scores.scorer_for(self.class_sizes, tables, n_levels, underflows=underflows, **options)
 

@@ -6,7 +6,7 @@ from typing import Annotated, Any, Literal
 
 import numpy as np
 
-from pyr_ch6.algorithms.bayes.naive_tables import class_tables
+from pyr_ch6.algorithms.bayes.naive_tables import class_tables, columns_with_gaps
 from pyr_ch6.algorithms.bayes.word_counts import word_probabilities
 from pyr_ch6.core.settings import AtLeast
 from pyr_ch6.core.spec import Spec
@@ -111,25 +111,28 @@ class NaiveBayes(Spec[NaiveBayesModel]):
             counts = counts_in(data.x, self.vocabulary)
             shares = word_probabilities(counts, y, sizes, self.smoothing, self.distribution == "bernoulli")
             return CountsNaiveBayesModel(self, origin, sizes, *_NOT_YET_FITTED, shares).with_fitted(counts)
-        tables = self._tables(data)
-        if not self.keep_r_defects and (thin := _thin_classes(tables, sizes, origin)):
+        tables, incomplete = self._tables(data)
+        if not self.keep_r_defects and (thin := _thin_classes(tables, incomplete, sizes, origin)):
             warn(f"{thin} The other classes' estimates stand in, where R's probabilities would be NA.")
         return mixed.MixedNaiveBayesModel(self, origin, sizes, *_NOT_YET_FITTED, tables).with_fitted(data.x.values)
 
-    def _tables(self, data: Training) -> tuple[Floats, ...]:
+    def _tables(self, data: Training) -> tuple[tuple[Floats, ...], list[int]]:
+        """Also the positions of those that lack a value."""
         blueprint = data.origin.blueprint
         n_levels = smoothed = level_counts(levels_by_column(blueprint))
         if self.keep_r_defects:
             smoothed = n_levels * [not getattr(value, "is_text", False) for value, _ in variable_behind(blueprint)]
         y, n_classes = _classes(data), len(_class_sizes(data))
         tables = class_tables(data.x.values, n_levels, y, n_classes, self.smoothing, smoothed)
-        for name, size, table, values in zip(blueprint.names, n_levels, tables, data.x.values.arrays, strict=True):
-            if not size and not np.isfinite(table).all() and (wrong := np.abs(values) > 1e150).any():
+        incomplete = columns_with_gaps(tables, lambda cells: ~np.isfinite(cells))
+        for j in incomplete:
+            if not n_levels[j] and (wrong := np.abs(data.x.values[j]) > 1e150).any():
+                name = blueprint.names[j]
                 raise InputError(
                     f"The predictor {name} is infinite or beyond 1e150 in row {data.frame.rows[wrong.argmax()]} "
                     "(from 0). Fix such values, or set them to missing."
                 )
-        return tables
+        return tables, incomplete
 
     def r_arguments(self, origin: Origin) -> dict[str, Any]:
         if self.distribution != "mixed":
@@ -164,7 +167,7 @@ class NaiveBayes(Spec[NaiveBayesModel]):
             (any(computed for _, computed in behind), "R's predict skips a transformed predictor.", ("predict",)),
             (not sizes.all(), "A class without rows makes R's probabilities NA.", ("predict raw",)),
             (
-                bool(_thin_classes(self._tables(data), sizes, data.origin)),
+                bool(_thin_classes(*self._tables(data), sizes, data.origin)),
                 "A class with too few values of a predictor makes R's probabilities NA, and is never predicted.",
                 ("predict",),
             ),
@@ -183,12 +186,12 @@ def _class_sizes(data: Training) -> Floats:
     return np.bincount(data.y.codes + 1, minlength=len(data.y.levels) + 1)[1:].astype(np.float64)
 
 
-def _thin_classes(tables: Sequence[Floats], sizes: Floats, origin: Origin) -> str:
+def _thin_classes(tables: Sequence[Floats], incomplete: list[int], sizes: Floats, origin: Origin) -> str:
     """A sentence on the classes that have rows, but too few values for some table. Empty if there are none."""
-    lacks = np.isnan(np.array([table[:, -1] for table in tables])) & (sizes > 0)
+    lacks = np.isnan(np.array([tables[j][:, -1] for j in incomplete]).reshape(-1, len(sizes))) & (sizes > 0)
     if not lacks.any():
         return ""
     assert origin.classes is not None
     classes = [origin.classes.levels[k] for k in np.flatnonzero(lacks.any(axis=0))]
-    predictors = [origin.blueprint.names[j] for j in np.flatnonzero(lacks.any(axis=1))]
+    predictors = [origin.blueprint.names[incomplete[j]] for j in np.flatnonzero(lacks.any(axis=1))]
     return f"The class {listing(classes)} has too few values of {listing(predictors)}."

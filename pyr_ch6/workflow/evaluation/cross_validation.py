@@ -131,7 +131,8 @@ def _plan_as_named(name: str, request: Request, spec: Spec[Any]) -> tuple[Spec[A
         frame, x_names = build_frame(request, spec.inputs, spec.name)
         response = frame.values[0]
         if frame.terms.has_response and (isinstance(response, Factor) or response.is_two_valued()):
-            spec, frame = spec.as_classifier(), replace(frame, values=(as_factor(response), *frame.values[1:]))
+            classes = frame.values.with_single(lambda k, value: value if k else as_factor(value))
+            spec, frame = spec.as_classifier(), replace(frame, values=classes)
         spec = with_rows_in_use(spec, frame)
         training = prepare(frame, spec.inputs, spec.classifies, x_names)
         spec.check(training)

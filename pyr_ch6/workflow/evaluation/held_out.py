@@ -16,6 +16,7 @@ from pyr_ch6.frames.design import Design
 from pyr_ch6.frames.evaluate import Memory, evaluate
 from pyr_ch6.frames.model_frame import NaAction, build_model_frame
 from pyr_ch6.frames.tables import Output, Table
+from pyr_ch6.frames.tables.base import SomeRows, ValuesTable
 from pyr_ch6.frames.tables.of_arrays import ArrayOutput
 from pyr_ch6.frames.terms import Terms, Variable
 from pyr_ch6.frames.values import Factor, Numbers, Value, as_factor
@@ -26,23 +27,15 @@ from pyr_ch6.runtime.errors import FormulaError
 from pyr_ch6.workflow.fitting import as_spec, per_row_settings
 
 
-class _Rows(Table):
+class _Rows(SomeRows):
     """Some rows of columns that are already converted."""
 
     def __init__(self, columns: dict[str, Value], rows: Ints) -> None:
-        super().__init__(columns)
-        self._columns, self._rows = columns, rows
-
-    @property
-    def n_rows(self) -> int:
-        return len(self._rows)
+        super().__init__(ValuesTable(columns), rows)
 
     @property
     def output(self) -> Output:
         return ArrayOutput()
-
-    def read(self, position: int, description: str) -> Value:
-        return self._columns[self.names[position]].take(self._rows)
 
 
 class Predictions(NamedTuple):
@@ -78,7 +71,7 @@ class Problem:
         frame, terms = data.frame, data.frame.terms
         if not terms.has_response or (isinstance(data.y, Numbers) and data.y.values.ndim > 1):
             raise FormulaError("To judge predictions, the formula needs a response with one value per row.")
-        relearnt = {k for k, memory in enumerate(frame.memories) if k and _has_numbers(memory) and not keep_r_defects}
+        relearnt = {k for k, memory in frame.memories.items() if k and _has_numbers(memory) and not keep_r_defects}
         inputs = [name.name for k in sorted(relearnt) for name in names_in(terms.variables[k].expression)]
         columns = {name: frame.table[name] for name in inputs if name in frame.table}
         variables = list(terms.variables)
