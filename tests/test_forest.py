@@ -236,7 +236,7 @@ def test_damaged_trees_are_refused(forest, part, position, value):
 def test_many_rows_take_memory_by_the_nodes_grown():
     x, score = noisy(300_000)
     y = pd.Categorical(x[:, 0] + 0.01 * score > 0)
-    pr.random_forest(x=x[:100], y=y[:100], ntree=1)
+    pr.random_forest(x=x, y=y, ntree=1)  # Compiling must not be counted.
     tracemalloc.start()
     model = pr.random_forest(x=x, y=y, ntree=6)
     held, peak = tracemalloc.get_traced_memory()
