@@ -100,7 +100,7 @@ class Builder:
         work = self.work
         self._allocate(np.int64, n_nodes, *_INTEGERS_PER_NODE, "listed")
         self._allocate(np.float64, n_nodes, *_FLOATS_PER_NODE)
-        self._allocate(np.bool_, n_nodes, "may_regrow")
+        self._allocate(np.bool_, n_nodes, "may_regrow", "counts_rows")
         work.most_nodes, work.class_weights = n_nodes, np.empty((n_nodes, work.n_classes))
         work.class_flows = np.empty_like(work.class_weights)
         work.most_mapped, work.maps = 4 * n_nodes, np.empty(4 * n_nodes, np.int32)
@@ -193,6 +193,7 @@ def _build(address: int, n_active: int) -> bool:
     """Return whether there was room."""
     work = open_work(address)
     work.first[0], work.end[0] = 0, n_active
+    work.counts_rows[0] = work.unit_weights
     grow(work, 0, False)
     if work.prunes:
         work.end[0] = work.n_rows

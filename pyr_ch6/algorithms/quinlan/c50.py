@@ -27,6 +27,7 @@ class Control(NamedTuple):
     groups_levels: bool
     prunes_globally: bool
     stops_early: bool
+    is_weighted: bool
 
 
 class C50Fit(NamedTuple):
@@ -109,6 +110,7 @@ class _Fitting:
             z=float(np.interp(confidence, _CONFIDENCES, _DEVIATES)),
             groups_levels=control.groups_levels,
             leaves_per_weight=0.0,
+            unit_weights=not control.is_weighted,
             prunes=True,
             raises=True,
         )
@@ -153,6 +155,7 @@ class _Fitting:
         work, y, n_trees, trials = self.work, self.problem.y, len(trees), self.control.trials
         weights = work.weights
         if n_trees == 1:
+            work.unit_weights = False
             work.leaves_per_weight = _single(1.1 * self._first_size(trees[0]) / len(y))
         if n_trees > trials / 2:  # Give up the rows that the remaining trees could not put right.
             votes = self.votes.copy()

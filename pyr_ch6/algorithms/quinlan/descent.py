@@ -59,6 +59,9 @@ def divide(work: Work, node: int) -> None:
         work.spare_rows[place] = rows[place]
         sizes[branches[place]] += 1
         totals[branches[place]] += weights[rows[place]]
+    if work.counts_rows[node]:
+        for branch in range(MISSING, work.n_children[node]):
+            totals[branch] = sizes[branch]
     work.n_missing[node], work.missing_weight[node] = sizes[MISSING], held(work, totals[MISSING])
     work.cursor[node], work.branch[node] = first, -1
     start, sizes[MISSING] = sizes[MISSING], 0
@@ -84,6 +87,7 @@ def next_child(work: Work, node: int) -> int:
         fraction = held(work, work.known_weight[child] / known) if known > 0 else 0.0
         inflow = held(work, work.known_weight[child] + held(work, fraction * missing))
         work.parent[child], work.first[child] = node, work.cursor[node]
+        work.counts_rows[child] = work.counts_rows[node] and not work.n_missing[node]
         work.end[child] = work.cursor[node] + work.n_missing[node] + work.n_known[child]
         if fraction > 0 and (work.method != C50 or inflow >= _LEAST_C50_BRANCH):
             work.branch[node], work.fraction[child], work.inflow[child] = branch, fraction, inflow

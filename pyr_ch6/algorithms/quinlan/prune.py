@@ -116,6 +116,7 @@ def _branch_to_raise(work: Work, node: int) -> int:
 def _estimate_if_raised(work: Work, replaced: int, root: int) -> float:
     """Send all of a node's rows through one of its branches, and change nothing."""
     work.first[root], work.end[root] = work.first[replaced], work.end[replaced]
+    work.counts_rows[root] = work.counts_rows[replaced]
     node, is_new = root, True
     while not work.stop[0]:
         if is_new:

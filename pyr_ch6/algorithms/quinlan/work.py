@@ -20,6 +20,7 @@ class Work(Record):
     groups_levels: bool
     prunes: bool
     raises: bool
+    unit_weights: bool  # For C5.0's first tree, if no weights were given.
     leaves_per_weight: float  # What a boosted C5.0 tree may have, or 0 for no limit.
 
     # The data
@@ -62,6 +63,7 @@ class Work(Record):
     cursor: Ints  # Where the rows that lack the tested value now start.
     n_missing: Ints
     missing_weight: Floats
+    counts_rows: Bools  # Whether branches weigh their number of rows, whatever rounding has done to the weights.
     n_known: Ints  # The rows that the parent's test sends here, and their weight.
     known_weight: Floats
     fraction: Floats

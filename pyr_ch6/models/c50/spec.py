@@ -97,9 +97,8 @@ class C50(Spec[C50Model]):
             if self.keep_r_defects:
                 assert data.y is not None
                 weights = np.where(weights > 0, weights, weights[(weights > 0) & ~data.y.missing()].mean())
-        control = Control(
-            self.trials, self.minCases, self.CF, self.subset_levels, not self.noGlobalPruning, self.earlyStopping
-        )
+        switches = (self.subset_levels, not self.noGlobalPruning, self.earlyStopping, weights is not None)
+        control = Control(self.trials, self.minCases, self.CF, *switches)
         fit = fit_c50(problem_of(data, weights), control)
         fitted = classify([as_read_back(grown.tree) for grown in fit.trees[: fit.n_used]], data.x.values)
         return C50Model(self, data.origin, fit.trees[0].tree, *fitted, fit)
