@@ -101,9 +101,9 @@ def winners(scores: Array, tree: C50Tree | None = None) -> Codes:
 class _Fitting:
     def __init__(self, problem: Problem, control: Control) -> None:
         self.problem, self.control = problem, control
-        confidence = _single(control.confidence)
+        confidence, weights = _single(control.confidence), _in_single(problem.weights)
         self.builder = Builder(
-            problem._replace(weights=_in_single(problem.weights / problem.weights.mean())),
+            problem._replace(weights=_in_single(weights / weights.mean())),
             C50,
             min_cases=_single(control.min_cases),
             confidence=confidence,

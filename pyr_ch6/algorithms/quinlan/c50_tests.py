@@ -46,7 +46,7 @@ def score_for_c50(work: Work, node: int, column: int) -> None:
         _score_cut(work, node, column)
     elif not work.many_levels[column]:
         tabulate(work, node, column)
-        entropy = information(work, work.known, work.n_classes) / (weight - work.unknown)
+        entropy = _entropy_of_table(work, n_levels, weight)
         if work.kinds[column] == ORDERED:
             _score_ordered(work, column, weight, entropy)
         elif is_grouped(work, column):
@@ -61,6 +61,17 @@ def score_for_c50(work: Work, node: int, column: int) -> None:
     work.gains[column], work.informations[column] = single(work.gains[column]), single(work.informations[column])
     if width > leaf_allowance(work, node) + 1 or not work.gains[column] >= _LEAST_GAIN:
         work.gains[column] = NO_TEST
+
+
+@inner_kernel
+def _entropy_of_table(work: Work, n_levels: int, weight: float) -> float:
+    """Where some rows lack the value, C5.0 adds up the others' class totals in single precision."""
+    totals = work.low
+    for k in range(work.n_classes):
+        totals[k] = 0.0 if work.unknown else work.known[k]
+        for level in range(n_levels if work.unknown else 0):
+            totals[k] = single(totals[k] + work.table[level * work.n_classes + k])
+    return information(work, totals, work.n_classes) / single(weight - work.unknown)
 
 
 @inner_kernel
@@ -79,7 +90,7 @@ def _score_cut(work: Work, node: int, column: int) -> None:
     n_steps = single(single(sorted_value(work, column, n - 1) - sorted_value(work, column, 0)) / single(above - below))
     charge = lg(n_steps if n_steps < work.n_cuts else float(work.n_cuts)) / weight
     entropy = information(work, work.known, work.n_classes) / (known if unknown else work.flow[node])
-    work.gains[column] = gain_of(work, weight, entropy, work.cut_terms) - charge
+    work.gains[column] = max((1 - unknown / weight) * (entropy - work.cut_terms / known), 0.0) - charge
     low, high = work.low_weight, known - work.low_weight
     parts = unknown * lg(unknown / weight) + low * lg(low / weight) + high * lg(high / weight)
     work.informations[column] = -parts / weight

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from pyr_ch6.algorithms.quinlan.entropy import combined_information, information, lg, n_levels_of, split_information
+from pyr_ch6.algorithms.quinlan.entropy import combined_information, information, lg, n_levels_of, single, split_information
 from pyr_ch6.algorithms.quinlan.work import Work
 from pyr_ch6.runtime.kernel import inner_kernel
 from pyr_ch6.runtime.records import onwards
@@ -13,8 +13,8 @@ _ABSENT = -1
 
 @inner_kernel
 def gain_of(work: Work, weight: float, entropy: float, terms: float) -> float:
-    """The gain of a partition of the known rows that leaves the information ``terms``."""
-    return max((1 - work.unknown / weight) * (entropy - terms / (weight - work.unknown)), 0.0)
+    """The gain of a partition of a factor's known rows that leaves the information ``terms``."""
+    return max(single(1 - single(work.unknown / weight)) * (entropy - terms / single(weight - work.unknown)), 0.0)
 
 
 @inner_kernel
@@ -75,7 +75,7 @@ def _compete(work: Work, column: int, n_groups: int, weight: float, gain: float,
     value = (gain - penalty / weight) / bits
     if not value >= best:
         return best
-    work.gains[column], work.informations[column] = gain - penalty / (weight - work.unknown), bits
+    work.gains[column], work.informations[column] = gain - penalty / single(weight - work.unknown), bits
     branches, n_numbered, any_absent = onwards(work.groupings, work.grouping_start[column]), 0, False
     for level in range(n_levels_of(work, column)):
         group = work.group_of[level]
