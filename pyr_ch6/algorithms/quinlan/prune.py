@@ -52,7 +52,7 @@ def _settle(work: Work, node: int) -> bool:
     if work.may_regrow[node] and work.weight[child] < 0.95 * work.weight[node]:
         work.predicted[node] = work.predicted[child]  # For its empty leaves.
         grow(work, node, True)
-    work.may_regrow[node] = False
+    work.may_regrow[node], work.counts_rows[node] = False, work.counts_rows[child]
     return True
 
 
@@ -116,7 +116,6 @@ def _branch_to_raise(work: Work, node: int) -> int:
 def _estimate_if_raised(work: Work, replaced: int, root: int) -> float:
     """Send all of a node's rows through one of its branches, and change nothing."""
     work.first[root], work.end[root] = work.first[replaced], work.end[replaced]
-    work.counts_rows[root] = work.counts_rows[replaced]
     node, is_new = root, True
     while not work.stop[0]:
         if is_new:
