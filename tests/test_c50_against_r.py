@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 
 import pyr_ch6 as pr
-from tests.support.random_c50 import DATA_SETS, random_case, real_case, real_data
+from tests.support.random_c50 import DATA_SETS, balanced_case, random_case, real_case, real_data, tied_case
 
 WITH_FACTORS_AND_GAPS = {
     *("Soybean", "HouseVotes84", "BreastCancer", "Ozone", "survey", "Cars93", "Hitters", "stagec", "cu.summary"),
@@ -45,6 +45,25 @@ def test_random_settings_on_real_data(name):
 @pytest.mark.parametrize("seed", range(40))
 def test_random_data_and_settings(seed):
     agrees(pr.crosscheck(**random_case(seed)))
+
+
+@pytest.mark.r
+@pytest.mark.parametrize("seed", [1, 43, 134, 276, 362, 477, 738, 758, 1297, 1568])
+def test_weights_drift_in_pruning_as_in_r(seed):
+    agrees(pr.crosscheck(**balanced_case(seed)))
+
+
+@pytest.mark.r
+@pytest.mark.parametrize("share_missing", [0, 0.2])
+def test_rounding_chooses_between_equal_tests_as_in_r(share_missing):
+    reports = [pr.crosscheck(**tied_case(seed, share_missing)) for seed in range(20)]
+    assert {agrees(report).usage.idxmax() for report in reports} == {"factor", "number"}
+
+
+@pytest.mark.r
+@pytest.mark.parametrize("seed", [41, 77, 228, 495])
+def test_light_levels_do_not_count_towards_a_later_trees_limit(seed):
+    agrees(pr.crosscheck(**random_case(seed, (60, 150, 400)) | {"trials": 4, "subset_levels": False}))
 
 
 @pytest.mark.r

@@ -70,6 +70,35 @@ def _column(rng, n):
     return column.astype(float) if column.dtype == "boolean" else column
 
 
+def balanced_case(seed):
+    """Classes of equal size, so that rounding alone decides the class of a row that is all gaps."""
+    rng = np.random.default_rng(seed)
+    n_classes = rng.integers(2, 6)
+    y = np.repeat(np.arange(n_classes), rng.integers(8, 30))
+    n, columns = len(y), {}
+    is_blank = rng.random(n) < 0.15
+    for k in range(rng.integers(1, 4)):
+        tells = rng.random(n) < 0.4
+        x = np.where(
+            tells, (6 * rng.permutation(n_classes)[y] + rng.integers(0, 6, n)) // n_classes, rng.integers(0, 6, n)
+        )
+        kind = rng.integers(3)
+        column = pd.Categorical.from_codes(x, list("abcdef"), ordered=bool(kind == 1)) if kind else x * 1.0
+        columns[f"x{k}"] = pd.Series(column).mask(is_blank | (rng.random(n) < rng.choice([0, 0.3])))
+    return {"formula": "y ~ .", "data": pd.DataFrame(columns | {"y": [f"c{k}" for k in y]}), "model": "c50"}
+
+
+def tied_case(seed, share_missing):
+    """A number and a factor that part the weighted rows alike, so that rounding alone chooses between them."""
+    rng = np.random.default_rng(seed)
+    side = np.arange(n := rng.integers(12, 30)) % 2
+    y = np.where(rng.random(n) < 0.8, side, rng.integers(0, 3, n))
+    data = pd.DataFrame({"factor": pd.Categorical.from_codes(side, ["a", "b"]), "number": side * 1.0})
+    data.loc[rng.random(n) < share_missing] = None
+    data["y"] = [f"c{k}" for k in y]
+    return {"formula": "y ~ .", "data": data, "weights": rng.random(n) + 0.05, "model": "c50"}
+
+
 def random_case(seed, sizes=(30, 60, 150, 400, 1500)):
     """Arguments for crosscheck."""
     rng = np.random.default_rng(seed)

@@ -57,7 +57,7 @@ def score_for_c50(work: Work, node: int, column: int) -> None:
             work.informations[column] = split_information(work, work.level_weights, n_levels) / weight
             work.n_branches[column] = n_levels
             for level in range(n_levels):
-                width += work.level_weights[level] > 0
+                width += work.level_weights[level] > 0.5
     work.gains[column], work.informations[column] = single(work.gains[column]), single(work.informations[column])
     if width > leaf_allowance(work, node) + 1 or not work.gains[column] >= _LEAST_GAIN:
         work.gains[column] = NO_TEST

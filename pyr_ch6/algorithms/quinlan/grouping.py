@@ -2,7 +2,14 @@
 
 import numpy as np
 
-from pyr_ch6.algorithms.quinlan.entropy import combined_information, information, lg, n_levels_of, single, split_information
+from pyr_ch6.algorithms.quinlan.entropy import (
+    combined_information,
+    information,
+    lg,
+    n_levels_of,
+    single,
+    split_information,
+)
 from pyr_ch6.algorithms.quinlan.work import Work
 from pyr_ch6.runtime.kernel import inner_kernel
 from pyr_ch6.runtime.records import onwards

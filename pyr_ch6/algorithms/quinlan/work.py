@@ -63,7 +63,7 @@ class Work(Record):
     cursor: Ints  # Where the rows that lack the tested value now start.
     n_missing: Ints
     missing_weight: Floats
-    counts_rows: Bools  # Whether branches weigh their number of rows, whatever rounding has done to the weights.
+    counts_rows: Bools  # Until a test meets gaps, C5.0 counts unit weights, and so misses their rounding errors.
     n_known: Ints  # The rows that the parent's test sends here, and their weight.
     known_weight: Floats
     fraction: Floats

@@ -93,7 +93,7 @@ class C50(Spec[C50Model]):
         rng.indices(4096, 1)  # R draws a seed, which a tree never uses.
         weights = data.weights
         if weights is not None:
-            weights = weights / weights.max() if weights.max() > 1e30 else weights
+            weights = np.ldexp(weights, -np.frexp(weights.max())[1])  # Into the range of single precision, exactly.
             if self.keep_r_defects:
                 assert data.y is not None
                 weights = np.where(weights > 0, weights, weights[(weights > 0) & ~data.y.missing()].mean())
@@ -136,7 +136,4 @@ class C50(Spec[C50Model]):
             defects.append(Defect("R's print miscounts the leaves if a predictor's name has a bracket.", ("print",)))
         if any(name.startswith("sample") for name in data.x.names):
             defects.append(Defect("R's summary writes __Sample for sample in a predictor's name.", ("summary",)))
-        if self.trials > 1 and not self.subset_levels and data.origin.blueprint.n_levels.any():
-            limit = "With subset_levels=False, later trees may reach their limit of size at another node than R's."
-            defects.append(Defect(limit, ("",), excuses=False))
         return [*defects, Defect("R's C5.0 fails on a term inside I().", ("fit",), "AsIs")]
