@@ -27,6 +27,7 @@ REAL_DATA = [
     ("Wage", "ISLR", "I(wage > 150) ~ poly(age, 3) + education + maritl + year", BINOMIAL, CLOSE),
     ("Pima.tr2", "MASS", "type ~ .", BINOMIAL | {"link": "cloglog"}, CLOSE),
     ("birthwt", "MASS", "low ~ age + lwt + factor(race) + smoke", BINOMIAL, CLOSE),
+    ("Wage", "ISLR", "I(wage > 150) ~ education + factor(education) + age", BINOMIAL, CLOSE),
     ("menarche", "MASS", "cbind(Menarche, Total - Menarche) ~ Age", BINOMIAL | {"link": "probit"}, CLOSE),
     ("esoph", "datasets", "cbind(ncases, ncontrols) ~ agegp + tobgp + alcgp", BINOMIAL, CLOSE),
     ("titanic_train", "titanic", "Survived ~ Sex * factor(Pclass) + Age + Fare", BINOMIAL, CLOSE),

@@ -61,6 +61,34 @@ def test_the_iterates_are_rs_to_the_last_bit(seed):
     assert model.converged != theirs["stopped"][0]
 
 
+def _with_many_levels(n_rows, n_classes):
+    """Heavy tails, so that long steps reach R's caps on the loss, and factors between numbers."""
+    rng = np.random.default_rng(n_rows)
+    a, b, f, g = *rng.standard_t(2, (2, n_rows)), rng.permutation(n_rows) % 12, rng.permutation(n_rows) % 5
+    y = pd.qcut(a + np.sin(f) + rng.normal(size=n_rows), n_classes, labels=False)
+    return pd.DataFrame({"a": a, "f": f, "b": 30 * b, "g": g, "y": y}).astype(dict.fromkeys("fgy", "category"))
+
+
+@pytest.mark.r
+@pytest.mark.parametrize(("n_rows", "n_classes"), [(31, 3), (33, 2), (6001, 2), (3000, 4), (2100, 11)])
+@pytest.mark.parametrize("formula", ["y ~ a + f + b + g + a:g", "y ~ f + factor(f) + g - 1"])
+def test_factors_read_by_their_codes_give_rs_iterates(n_rows, n_classes, formula):
+    frame = _with_many_levels(n_rows, n_classes)
+    report = pr.crosscheck(formula, frame, "multinom", newdata=frame.iloc[:40], maxit=40)
+    assert report.agrees, report.first_difference()
+    # On many rows, the rounding of the loss can decide the step that ends the search.
+    if n_rows < 2000 or not report.r.converged:
+        assert {verdicts(report)[step] for step in ("coefficients", "predict probs")} == {"identical"}
+
+
+def test_the_number_of_threads_changes_nothing(monkeypatch):
+    frame, fits = _with_many_levels(20_000, 5), []
+    for n_threads in "125":
+        monkeypatch.setenv("PYR_CH6_THREADS", n_threads)
+        fits.append(vars(pr.multinom("y ~ .", frame, maxit=30).fitted))
+    np.testing.assert_equal(fits[1:], [fits[0]] * 2)
+
+
 @pytest.mark.recorded
 @pytest.mark.parametrize(
     ("formula", "settings"),

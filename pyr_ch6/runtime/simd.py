@@ -158,7 +158,8 @@ def _types() -> dict[str, Any]:
         define(name, mask, mask, calling(_Code.apply, name))
     cpu_target.typing_context.refresh()
     cpu_target.target_context.refresh()
-    return {"lanes": lanes, "mask": mask, "number": types.float64, "truth": types.boolean, "nothing": types.none}
+    scalars = {"number": types.float64, "whole": types.int64, "truth": types.boolean, "nothing": types.none}
+    return {"lanes": lanes, "mask": mask} | scalars
 
 
 def _giving(result: str) -> Callable[[Callable[..., Any]], Any]:
@@ -211,6 +212,26 @@ def store(typing_context: Any, array: Any, index: Any, values: Any) -> Any:
         return context.get_dummy_value()
 
     return _types()["nothing"](array, index, values), generate
+
+
+@intrinsic
+def gather(typing_context: Any, array: Any, index: Any, offsets: Any, place: Any) -> Any:
+    """The doubles that lie beyond ``array[index]`` by each of the eight unsigned numbers from ``offsets[place]`` on."""
+
+    def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        code = _Code(builder)
+
+        def first_of(pair: slice) -> Any:
+            address = _address(context, builder, signature.replace(args=signature.args[pair]), args[pair])
+            return builder.bitcast(address, address.type.pointee.element.as_pointer())
+
+        values, steps, lanes = first_of(slice(2)), first_of(slice(2, 4)), code.doubles(code.ir.Undefined)
+        for lane in map(code.ir.IntType(32), range(WIDTH)):
+            step = builder.zext(builder.load(builder.gep(steps, [lane])), code.ir.IntType(64))
+            lanes = builder.insert_element(lanes, builder.load(builder.gep(values, [step])), lane)
+        return lanes
+
+    return _types()["lanes"](array, index, offsets, place), generate
 
 
 @intrinsic
@@ -349,6 +370,12 @@ def near_float32_tie(code: _Code, values: Lanes) -> Lanes:
 def any_of(code: _Code, mask: Lanes) -> Any:
     bits = code.builder.bitcast(mask, code.ir.IntType(WIDTH))
     return code.builder.icmp_unsigned("!=", bits, bits.type(0))
+
+
+@_giving("whole")
+def bits_of(code: _Code, mask: Lanes) -> Any:
+    """The first lane is the lowest bit."""
+    return code.builder.zext(code.builder.bitcast(mask, code.ir.IntType(WIDTH)), code.ir.IntType(64))
 
 
 @_giving("number")

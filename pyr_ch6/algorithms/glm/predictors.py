@@ -1,22 +1,21 @@
 """A design as the kernel takes it, and passes over it on threads."""
 
 import functools
-import itertools
 import math
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
+from pyr_ch6.algorithms.coded_columns import CodedColumns, rounded_up
 from pyr_ch6.algorithms.glm import sweep as kernel
 from pyr_ch6.algorithms.glm.family import BINOMIAL, GAUSSIAN, IDENTITY, Family, Response
 from pyr_ch6.algorithms.glm.sweep import CHUNK, TILE, Plan
 from pyr_ch6.runtime.arrays import Bools, Floats, Ints
-from pyr_ch6.runtime.columns import Columns, Indicator, written_out
-from pyr_ch6.runtime.simd import WIDTH, aligned
+from pyr_ch6.runtime.columns import Indicator
+from pyr_ch6.runtime.simd import aligned
 from pyr_ch6.runtime.threads import row_blocks, run_tasks
 
-_FEWEST_INDICATORS = 4  # Fewer are faster as dense columns.
 _CENTRING_SAMPLE = 256
 _MOST_BLOCKS, _STEPS_PER_BLOCK, _MOST_PRODUCT_CELLS = 16, 1_000_000, 2**25
 _ABSENT = np.empty(0)
@@ -42,65 +41,27 @@ class Pass(NamedTuple):
     products: Floats | None
 
 
-class Predictors:
-    """Columns in the design's order. Numeric ones are read in place, and a factor's indicators through its codes.
-
-    If there is an intercept, it is the first column.
-    """
+class Predictors(CodedColumns):
+    """If there is an intercept, it is the first column. The place after the dense columns takes the residual."""
 
     def __init__(self, sources: Sequence[Floats | Indicator], n_rows: int, has_intercept: bool = False) -> None:
-        self.sources, self.n_rows, self.has_intercept = sources, n_rows, has_intercept
-        factors = [run for run in _indicator_runs(sources) if len(run) >= _FEWEST_INDICATORS]
-        coded = set(itertools.chain.from_iterable(factors))
-        self._dense_positions = [j for j in range(len(sources)) if j not in coded]
-        self._dense = Columns([sources[j] for j in self._dense_positions], n_rows)
-        # The kernel's order: dense columns, the residual, padding, each factor's other levels and indicators,
-        # and a last place for missing codes.
-        self._n_scaled = -(-(len(self._dense) + 1) // TILE) * TILE
-        self._n_padded = -(-self._n_scaled // WIDTH) * WIDTH
-        self._size = self._n_padded + len(coded) + len(factors) + 1
-        self._size += -self._size % WIDTH
-        places = {position: place for place, position in enumerate(self._dense_positions)}
-        self._slots = np.empty((len(factors), n_rows), dtype=np.uint32)
-        others = self._n_padded
-        for slots, run in zip(self._slots, factors, strict=True):
-            # Codes beyond the last indicator's are clipped to the entry after it.
-            slot_of = [others] * (max(indicator.level for indicator in run.values()) + 2)
-            for place, (position, indicator) in enumerate(run.items(), others + 1):
-                places[position] = slot_of[indicator.level] = place
-            np.array(slot_of, dtype=np.uint32).take(indicator.codes, out=slots, mode="clip")
-            if indicator.any_missing:
-                slots[indicator.codes < 0] = self._size - 1
-            others += len(run) + 1
-        self._places = np.array([places[position] for position in range(len(sources))], dtype=np.int64)
-
-    def __len__(self) -> int:
-        return len(self.sources)
+        super().__init__(sources, n_rows)
+        self.has_intercept = has_intercept
 
     def select(self, positions: Iterable[int]) -> "Predictors":
         """Some of the columns, in their order."""
         positions = list(positions)
         return Predictors([self.sources[j] for j in positions], self.n_rows, self.has_intercept and 0 in positions)
 
-    def block(self, start: int, end: int) -> Floats:
-        """Some rows, as a column-major matrix."""
-        matrix = np.empty((len(self), end - start))
-        for row, source in zip(matrix, self.sources, strict=True):
-            if isinstance(source, Indicator):
-                row[:] = written_out(source._replace(codes=source.codes[start:end]))
-            else:
-                row[:] = source[start:end]
-        return matrix.T
-
     @functools.cached_property
     def centres(self) -> Floats:
         """Any value near the mean keeps the cross-products well conditioned, so a sample will do."""
         centres = np.zeros(len(self))
-        if self.has_intercept and len(self._dense) > 1:
+        if self.has_intercept and len(self.dense) > 1:
             step = max(self.n_rows // _CENTRING_SAMPLE, 1)
             with np.errstate(all="ignore"):
-                means = np.array([column[::step] for column in self._dense.arrays[1:]]).mean(axis=1)
-            centres[self._dense_positions[1:]] = means
+                means = np.array([column[::step] for column in self.dense.arrays[1:]]).mean(axis=1)
+            centres[self.dense_positions[1:]] = means
         return centres
 
     def times(self, coefficients: Floats, offset: Floats | None = None) -> Floats:
@@ -113,6 +74,13 @@ class Predictors:
         return self.sweep(
             kernel.MEAN_STAGE, family, Response(_ABSENT, offset=offset), coefficients, keep=quantities
         ).kept
+
+    def cross_products(self, weights: Floats) -> Floats:
+        """Of the columns less their ``centres``."""
+        zeros = np.zeros(self.n_rows)
+        products = self.sweep(kernel.CROSS_PRODUCT_STAGE, _IDENTITY, Response(zeros, weights), eta=zeros).products
+        assert products is not None
+        return products[:-1, :-1]
 
     def sweep(
         self,
@@ -130,23 +98,24 @@ class Predictors:
         plan = Plan(stage, family.distribution, family.link, coefficients is not None, is_binary)
         eta = np.empty(self.n_rows) if eta is None else _as_kernel_array(eta)
         y, weights, offset = map(_as_kernel_array, (response.y, response.weights, response.offset))
-        placed = np.zeros(self._size)
-        placed[self._places], placed[-1] = 0 if coefficients is None else coefficients, np.nan
-        centres = self.centres.take(self._dense_positions) if multiplies else _ABSENT
+        placed = self.placed(0 if coefficients is None else coefficients)
+        centres = self.centres.take(self.dense_positions) if multiplies else _ABSENT
         wanted: Ints = np.array(keep, dtype=np.int64)
-        kept, table = np.empty((len(keep), self.n_rows)), self._dense.table
+        kept, table = np.empty((len(keep), self.n_rows)), self.dense.table
 
         def task(block: tuple[int, int], stop: Bools) -> tuple[float, bool, Floats]:
-            buffer = aligned((kernel.N_QUANTITIES + self._n_scaled * multiplies, kernel.PADDED_CHUNK))
+            buffer = aligned(
+                (kernel.N_QUANTITIES + rounded_up(len(self.dense) + 1, TILE) * multiplies, kernel.PADDED_CHUNK)
+            )
             scratch, scaled = buffer[: kernel.N_QUANTITIES], buffer[kernel.N_QUANTITIES :]
             scaled[len(centres) :] = 0
-            by_row = np.zeros((CHUNK if multiplies and len(self._slots) else 0, self._n_padded))
-            products = aligned((self._size, self._size)) if multiplies else by_row
+            by_row = np.zeros((CHUNK if multiplies and len(self.slots) else 0, self.n_padded))
+            products = aligned((self.n_places, self.n_places)) if multiplies else by_row
             products[:] = 0
-            inputs = (plan, table, self._slots, centres, placed, (eta, y, weights, offset))
+            inputs = (plan, table, self.slots, centres, placed, (eta, y, weights, offset))
             return *kernel.sweep(*inputs, wanted, kept, scratch, scaled, by_row, products, *block, stop), products
 
-        n_terms = len(self._dense) + 4 * len(self._slots) + 8
+        n_terms = len(self.dense) + 4 * len(self.slots) + 8
         steps = self.n_rows * n_terms * (1 + multiplies * n_terms / 32) / 8
         results = run_tasks(task, self._blocks(steps, multiplies), label="Pass over the rows", steps=steps)
         deviances, valid, parts = zip(*results, strict=True) if results else ((), (), ())
@@ -155,15 +124,15 @@ class Predictors:
 
     def _blocks(self, steps: float, multiplies: bool) -> list[tuple[int, int]]:
         """They do not depend on the number of threads, so neither does the rounding."""
-        most = min(_MOST_BLOCKS, _MOST_PRODUCT_CELLS // self._size**2) if multiplies else _MOST_BLOCKS
+        most = min(_MOST_BLOCKS, _MOST_PRODUCT_CELLS // self.n_places**2) if multiplies else _MOST_BLOCKS
         n_blocks = 2 ** int(math.log2(max(min(4 * steps / _STEPS_PER_BLOCK, most), 1)))
         return row_blocks(self.n_rows, (self.n_rows // (n_blocks * CHUNK) + 1) * CHUNK)
 
     @functools.cached_property
     def _in_order(self) -> Ints:
         """Where each cross-product lies in the kernel's lower triangle."""
-        places = np.append(self._places, len(self._dense))
-        return np.asarray(np.maximum.outer(places, places) * self._size + np.minimum.outer(places, places))
+        places = np.append(self.places, len(self.dense))
+        return np.asarray(np.maximum.outer(places, places) * self.n_places + np.minimum.outer(places, places))
 
 
 def per_row(family: Family, response: Response | None, eta: Floats, *quantities: int) -> Floats:
@@ -177,12 +146,3 @@ def _as_kernel_array(values: Floats | None) -> Floats:
     if values is None:
         return _ABSENT
     return values if values.flags.writeable and values.flags.c_contiguous else values.copy()
-
-
-def _indicator_runs(sources: Sequence[Floats | Indicator]) -> list[dict[int, Indicator]]:
-    """Each factor's indicators, by position."""
-    runs: dict[int, dict[int, Indicator]] = {}
-    for position, source in enumerate(sources):
-        if isinstance(source, Indicator):
-            runs.setdefault(id(source.codes), {})[position] = source
-    return list(runs.values())

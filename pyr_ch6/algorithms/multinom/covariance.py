@@ -1,38 +1,10 @@
-"""The information matrix of a multinomial logit, and its inverse."""
+"""The inverse of a multinomial logit's information matrix."""
 
 import numpy as np
 
-from pyr_ch6.runtime.arrays import Bools, Floats
-from pyr_ch6.runtime.blas import gains_from_limit
-from pyr_ch6.runtime.columns import Columns
-from pyr_ch6.runtime.threads import row_blocks, run_tasks
+from pyr_ch6.runtime.arrays import Floats
 
 _R_CUTOFF = 2.0**-26
-_CELLS_PER_BLOCK = 2**17
-
-
-def information_matrix(x: Columns, shares: Floats, weights: Floats) -> Floats:
-    """The second derivatives of the loss, class by class."""
-    n_columns, n_free = len(x), shares.shape[1] - 1
-    size = n_columns * n_free
-    information, own = np.zeros((size, size)), np.zeros((n_free, n_columns, n_columns))
-
-    def add(block: tuple[int, int], stop: Bools) -> None:
-        rows = slice(*block)
-        design, share = np.array([column[rows] for column in x.arrays]), shares.T[1:, rows]
-        if n_free > 1:
-            spread = (design * (share * np.sqrt(weights[rows]))[:, np.newaxis]).reshape(size, -1)
-            information[:] -= spread @ spread.T
-        spread = design * np.sqrt(share * (1 - share) * weights[rows])[:, np.newaxis]
-        own[:] += spread @ spread.transpose(0, 2, 1)
-
-    blocks = row_blocks(x.n_rows, max(_CELLS_PER_BLOCK // size, 1024))
-    # One thread adds the blocks in order, so that the sum repeats. For large blocks, BLAS has threads of its own.
-    limits_blas = gains_from_limit(blocks[0][1] * size**2)
-    run_tasks(add, blocks, label="multinom", steps=x.n_rows * size**2 / 10_000, most_threads=1, limits_blas=limits_blas)
-    for k, start in enumerate(range(0, size, n_columns)):
-        information[start : start + n_columns, start : start + n_columns] = own[k]
-    return information
 
 
 def r_covariance(information: Floats) -> Floats:

@@ -5,16 +5,23 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pyr_ch6.algorithms.multinom.bfgs import TRACE_EVERY, Control, Search, minimise
-from pyr_ch6.algorithms.multinom.covariance import information_matrix
-from pyr_ch6.algorithms.multinom.objective import Problem
-from pyr_ch6.algorithms.multinom.tiles import TILE, probabilities, scratch, tiled
+from pyr_ch6.algorithms.coded_columns import rounded_up
+from pyr_ch6.algorithms.glm.predictors import Predictors
+from pyr_ch6.algorithms.multinom.bfgs import TRACE_EVERY, Control, Jobs, Search, minimise
+from pyr_ch6.algorithms.multinom.floor import N_FINDINGS
+from pyr_ch6.algorithms.multinom.information import information_matrix
+from pyr_ch6.algorithms.multinom.inverse_hessian import InverseHessian
+from pyr_ch6.algorithms.multinom.objective import Gradient, Problem
+from pyr_ch6.algorithms.multinom.team import new_board, with_helpers
+from pyr_ch6.algorithms.multinom.tiles import TILE, Tiled, probabilities, scratch
 from pyr_ch6.algorithms.triangles import aliased_columns, is_well_conditioned
-from pyr_ch6.runtime.arrays import Array, Codes, Floats
-from pyr_ch6.runtime.columns import Columns
+from pyr_ch6.runtime.arrays import Array, Bools, Codes, Floats, Ints
+from pyr_ch6.runtime.columns import Columns, Indicator
 from pyr_ch6.runtime.simd import WIDTH, aligned
-from pyr_ch6.runtime.threads import run_tasks
+from pyr_ch6.runtime.threads import run_tasks, thread_count
 
+# A step is about a processor's cycle. The leader's own part leaves nothing for more threads than these to gain.
+_STEPS_PER_BLOCK, _STEPS_PER_THREAD, _MOST_THREADS = 16_000, 40_000, 6
 _LONGEST_TRACE = 100_000
 _ROWS_WORTH_POOLING = 2_000
 _COARSE_RELTOL = 1e-8
@@ -64,55 +71,86 @@ class Run(NamedTuple):
     is_stuck: bool
 
 
-def fit_multinom(x: Columns, response: Codes | Floats, weights: Floats | None, decay: float, control: Control) -> Run:
+class _Outcome(NamedTuple):
+    coefficients: Floats
+    gradient: Floats
+    objective: float
+    iterations: int
+    objectives: Floats
+
+
+def fit_multinom(columns: Columns, response: Codes | Floats, weights: Floats | None, control: Control) -> Run:
     """``response`` is class codes, all of them in use, or a matrix of counts by class."""
+    x = Predictors(columns.sources, columns.n_rows)
     weights = np.ones(x.n_rows) if weights is None else weights
     if response.ndim == 1:
         n_classes = int(response.max()) + 1
-        problem = _problem(x, response, weights, n_classes, n_classes > 2, decay)
+        softmax = n_classes > 2
+        pools = x.n_rows >= _ROWS_WORTH_POOLING and control.reltol >= _COARSE_RELTOL and (weights == 1).all()
+        outcome = _search(x, response, weights, n_classes, softmax, bool(pools), control)
     else:
-        rows, classes = np.nonzero(response)
-        repeated = Columns([column[rows] for column in x.arrays], len(rows))
-        problem = _problem(repeated, classes, response[rows, classes] * weights[rows], response.shape[1], True, decay)
+        softmax, (rows, classes) = True, np.nonzero(response)
+        counts = response[rows, classes] * weights[rows]
+        outcome = _search(_repeated(x, rows), classes, counts, response.shape[1], softmax, False, control)
         weights = weights * response.sum(axis=1)
-    if x.n_rows >= _ROWS_WORTH_POOLING and control.reltol >= _COARSE_RELTOL and (weights == 1).all():
-        problem = problem._replace(pooled=response.ndim == 1)
-    size = len(problem.sums) * len(x)
-    trace = np.empty(min(control.maxit // TRACE_EVERY + 1, _LONGEST_TRACE))
-    search = Search._make([*np.zeros((6, size)), np.empty((size, size)), trace])
-    [(objective, iterations)] = run_tasks(
-        lambda _, stop: minimise(problem, search, control, float(weights.sum()), stop),
-        [None],
-        label="multinom",
-        steps=control.maxit * (x.n_rows + size) * size / 100,
-    )
-    if iterations % TRACE_EVERY == 0 and iterations == control.maxit < TRACE_EVERY * len(trace):
-        trace[-1] = objective
-    coefficients = search.point.reshape(-1, len(x)).copy()
-    shares = probabilities(x, coefficients, problem.softmax)[0]
+    coefficients, gradient, objective, iterations, objectives = outcome
+    shares = probabilities(x, coefficients, softmax)[0]
     information = information_matrix(x, shares, weights)
     full_rank = is_well_conditioned(information[: len(x), : len(x)])
-    rank = len(x) if full_rank else len(x) - len(aliased_columns(x.matrix()))
+    rank = len(x) if full_rank else len(x) - len(aliased_columns(x.block(0, x.n_rows)))
     converged = iterations < control.maxit or not control.maxit
-    fit = MultinomFit(coefficients, problem.softmax, 2 * objective, rank, converged, information, shares)
+    fit = MultinomFit(coefficients, softmax, 2 * objective, rank, converged, information, shares)
     # Newton's step along one coefficient would lower the deviance by its squared gradient over its curvature.
-    plain_gain = _PLAIN_GAIN * (1 + objective) * (information.diagonal() + 2 * decay)
+    plain_gain = _PLAIN_GAIN * (1 + objective) * (information.diagonal() + 2 * control.decay)
     expects_optimum = converged and control.maxit and objective > control.abstol and control.reltol <= _COARSE_RELTOL
-    is_stuck = bool(expects_optimum and (search.gradient**2 > plain_gain).any())
-    return Run(fit, trace[: iterations // TRACE_EVERY + 1], is_stuck)
+    return Run(fit, objectives, bool(expects_optimum and (gradient**2 > plain_gain).any()))
 
 
-def _problem(x: Columns, classes: Array, weights: Floats, n_classes: int, softmax: bool, decay: float) -> Problem:
-    tiles, width = tiled(x, 0, x.n_rows), -(-len(x) // WIDTH) * WIDTH
+def _repeated(x: Predictors, rows: Ints) -> Predictors:
+    codes = {id(source.codes): source.codes for source in x.sources if isinstance(source, Indicator)}
+    taken = {key: values[rows] for key, values in codes.items()}
+    sources = [s._replace(codes=taken[id(s.codes)]) if isinstance(s, Indicator) else s[rows] for s in x.sources]
+    return Predictors(sources, len(rows))
 
-    def by_tile(values: Array) -> Floats:
-        padded = aligned((len(tiles) * TILE,))
-        padded[: x.n_rows], padded[x.n_rows :] = values, 0
-        return padded.reshape(-1, TILE)
 
-    sums = aligned((n_classes - 1, width))
-    sums[:] = 0
-    shares, rows = aligned((len(tiles), n_classes, TILE)), aligned((TILE, width))
-    return Problem(
-        tiles, by_tile(classes), by_tile(weights), shares, *scratch(n_classes), rows, sums, softmax, decay, False
-    )
+def _search(
+    x: Predictors, classes: Array, weights: Floats, n_classes: int, softmax: bool, pools: bool, control: Control
+) -> _Outcome:
+    tiled, n_free, size = Tiled(x), n_classes - 1, (n_classes - 1) * len(x)
+    by_tile = tiled.by_tile(classes, np.float32), tiled.by_tile(weights, np.float64)
+    n_tiles, n_strips = len(by_tile[0]), rounded_up(size) // WIDTH
+    results = aligned((n_tiles * n_classes, TILE)), np.empty((n_tiles, 1 if pools else TILE)), x.placed(0, n_free)
+
+    per_tile, per_strip = n_classes * (100 + 4 * len(x.dense) + 40 * len(x.slots)), 6 * size
+    tile_cuts, strip_cuts = _cuts(n_tiles, per_tile), _cuts(n_strips, per_strip)
+    board, findings = new_board(max(len(tile_cuts), len(strip_cuts))), np.empty((len(tile_cuts) - 1, N_FINDINGS))
+    move, change, product, terms, gradient, direction = np.zeros((6, n_strips * WIDTH))
+    matrix = InverseHessian(aligned((n_strips, size, WIDTH)), move, change, product, terms)
+    jobs = Jobs(board, tile_cuts, strip_cuts, np.empty(1), findings, matrix, gradient, direction)
+
+    point, start, new_gradient = np.zeros((3, size))
+    trace = np.empty(min(control.maxit // TRACE_EVERY + 1, _LONGEST_TRACE))
+    placed_gradient = Gradient(aligned((n_free, x.n_places)), aligned((2 * WIDTH, TILE)), aligned((TILE, 2 * WIDTH)))
+    for room in placed_gradient:
+        room[:] = 0
+    search = Search(point, start, new_gradient, trace, x.places, placed_gradient, float(weights.sum()))
+
+    steps = n_tiles * per_tile + n_strips * per_strip
+    n_helpers = min(thread_count(), steps // _STEPS_PER_THREAD, _MOST_THREADS) - 1
+
+    def lead(_: None, stop: Bools) -> tuple[float, int]:
+        def work(leads: bool) -> tuple[float, int]:
+            problem = Problem(tiled.rows, *by_tile, *results, *scratch(n_classes), softmax)
+            return minimise(problem, jobs, search, control, leads, stop)
+
+        return with_helpers(work, board, n_helpers)
+
+    [(objective, iterations)] = run_tasks(lead, [None], label="multinom", steps=control.maxit * steps / 500)
+    if iterations % TRACE_EVERY == 0 and iterations == control.maxit < TRACE_EVERY * len(trace):
+        trace[-1] = objective
+    objectives = trace[: iterations // TRACE_EVERY + 1]
+    return _Outcome(point.reshape(n_free, -1).copy(), gradient[:size], objective, iterations, objectives)
+
+
+def _cuts(count: int, steps_each: int) -> Ints:
+    return np.append(np.arange(0, count, max(_STEPS_PER_BLOCK // steps_each, 1)), count)

@@ -1,170 +1,128 @@
-"""The multinomial logit's loss and gradient, and a floor under the loss along a line."""
+"""The multinomial logit's loss and gradient, for some tiles of rows."""
 
 import math
 from typing import NamedTuple
 
 import numpy as np
 
-from pyr_ch6.algorithms.multinom.tiles import SATURATION, TILE, fill_log_odds, fill_shares
-from pyr_ch6.runtime.arrays import Floats
+from pyr_ch6.algorithms.multinom.tiles import TILE, Rows, fill_log_odds, fill_shares, start_of
+from pyr_ch6.runtime.arrays import Array, Floats
+from pyr_ch6.runtime.columns import column_at
 from pyr_ch6.runtime.kernel import inner_kernel
-from pyr_ch6.runtime.simd import WIDTH, largest, load, maximum, minimum, splat, store, total, transpose, where
+from pyr_ch6.runtime.simd import WIDTH, load, splat, store, transpose, where
 
 # R keeps the loss finite: two classes add to the probability, and more charge a fixed cost for a zero.
 _ADDED = 1e-80
 _COST_OF_ZERO = 1000.0
-# Below this, a row's loss is not capped by either rule.
-_UNCAPPED = 180.0
 _FAR_FROM_UNDERFLOW = 1e-300
-_SATURATED_LOSS = math.exp(-SATURATION)
-# A row whose loss is above this is far from saturation.
-_WATCHED = 1e-5
 
 
 class Problem(NamedTuple):
-    """The rows of a fit, and room to work.
+    """The rows of a fit, and what is known of them at the last point evaluated.
 
     Parameters
     ----------
-    tiles, classes, weights, shares
-        By tile of rows. ``shares`` holds the probabilities at the last point evaluated.
+    classes, weights
+        One row per tile.
+    shares
+        The probabilities: one row per tile and class.
+    losses
+        One row per tile. If it has one column, one log serves the whole tile. The loss then differs from R's in its
+        last digits, which is harmless while it only decides comparisons far coarser than that. The weights must then
+        be 0 or 1.
+    coefficients
+        Placed. They are a point to evaluate, or a direction to survey.
     odds, work
-        From ``scratch``.
-    rows, sums
-        One tile by row, and the gradient by class. Both are a whole number of lanes wide.
-    pooled
-        Whether one log may serve a whole tile. The loss then differs from R's in its last digits, which is
-        harmless while it only decides comparisons far coarser than that. The weights must be 0 or 1.
+        From ``scratch``. Each thread has its own.
     """
 
-    tiles: Floats
-    classes: Floats
+    rows: Rows
+    classes: Array
     weights: Floats
     shares: Floats
+    losses: Floats
+    coefficients: Floats
     odds: Floats
     work: Floats
-    rows: Floats
-    sums: Floats
     softmax: bool
-    decay: float
-    pooled: bool
 
 
-class Line(NamedTuple):
-    """The unpenalised loss along a direction, seen from its start.
+class Gradient(NamedTuple):
+    """``sums`` is placed like the coefficients. The others are room for eight columns of a tile, and for their rows."""
 
-    Parameters
-    ----------
-    slope, curvature
-        Its first two derivatives.
-    typical_spread, widest_spread
-        How far apart a unit step moves a row's log odds: the mean, weighted by curvature, and the most.
-    worst_loss
-        The largest of any row.
-    exposed
-        The weight of the rows that a step could saturate.
-    """
-
-    slope: float
-    curvature: float
-    typical_spread: float
-    widest_spread: float
-    worst_loss: float
-    exposed: float
+    sums: Floats
+    by_column: Floats
+    by_row: Floats
 
 
 @inner_kernel
-def evaluate(problem: Problem, point: Floats, limit: float, gradient: Floats) -> float:
-    """Return the unpenalised loss and fill the penalised gradient; or give up once the loss passes ``limit``."""
-    tiles, classes, weights, shares, odds, work, rows, sums, softmax, decay, pooled = problem
-    n_classes, n_columns, loss = odds.shape[0], tiles.shape[1], 0.0
-    for k in range(n_classes - 1):
-        for j in range(n_columns):
-            sums[k, j] = 2 * decay * point[k * n_columns + j]
-    for tile in range(tiles.shape[0]):
-        fill_log_odds(tiles, tile, point, odds)
-        fill_shares(odds, work, softmax, shares, tile)
+def fill_losses(problem: Problem, first: int, end: int, limit: float) -> None:
+    """Fill the shares and losses of some tiles; or give up once they alone pass ``limit``."""
+    rows, classes, weights, shares, losses, coefficients, odds, work, softmax = problem
+    n_classes, loss = odds.shape[0], 0.0
+    for tile in range(first, end):
+        fill_log_odds(rows, start_of(rows, tile), coefficients, odds)
+        fill_shares(odds, work, softmax, shares, tile * n_classes, 0)
         product = splat(1.0)
         for i in range(0, TILE, WIDTH):
-            own = load(shares, (tile, 0, i))
+            own = load(shares, (tile * n_classes, i))
             for k in range(1, n_classes):
-                is_own, share = load(classes, (tile, i)) == k, load(shares, (tile, k, i))
-                own = where(is_own, share, own)
-                store(odds, (k, i), load(weights, (tile, i)) * (share - where(is_own, 1.0, 0.0)))
+                own = where(load(classes, (tile, i)) == k, load(shares, (tile * n_classes + k, i)), own)
             own += 0.0 if softmax else _ADDED
             store(odds, (0, i), own)
             product *= where(load(weights, (tile, i)) > 0.0, own, 1.0)
         store(work, (0, 0), product)
-        likelihood = 1.0
+        likelihood, is_pooled = 1.0, losses.shape[1] == 1
         for i in range(WIDTH):
             likelihood *= work[0, i]
-        if pooled and likelihood > _FAR_FROM_UNDERFLOW:
-            loss -= math.log(likelihood)
+        if is_pooled and likelihood > _FAR_FROM_UNDERFLOW:
+            losses[tile, 0] = -math.log(likelihood)
         else:
+            losses[tile, 0] = 0.0
             for i in range(TILE):
-                loss += weights[tile, i] * (_COST_OF_ZERO if odds[0, i] == 0 else -math.log(odds[0, i]))
+                own_loss = weights[tile, i] * (_COST_OF_ZERO if odds[0, i] == 0 else -math.log(odds[0, i]))
+                losses[tile, 0 if is_pooled else i] = own_loss + (losses[tile, 0] if is_pooled else 0.0)
+        for i in range(losses.shape[1]):
+            loss += losses[tile, i]
         if not loss <= limit:
-            return loss
+            return
+
+
+@inner_kernel
+def add_to_gradient(problem: Problem, first: int, end: int, gradient: Gradient) -> None:
+    """Each sum takes the rows in order. Two classes by two vectors of columns go together, so that they overlap."""
+    (table, slots, _), residuals, (sums, by_column, by_row) = problem.rows, problem.odds, gradient
+    n_free, n_dense = sums.shape[0], table.size - 1
+    for tile in range(first, end):
+        start = start_of(problem.rows, tile)
         for i in range(0, TILE, WIDTH):
-            for j in range(0, n_columns, WIDTH):
-                transpose(tiles, (tile, j, i), rows, (i, j))
-        for k in range(1, n_classes):
-            for j in range(0, n_columns, WIDTH):
-                running = load(sums, (k - 1, j))
+            classes, weights = load(problem.classes, (tile, i)), load(problem.weights, (tile, i))
+            for k in range(n_free):
+                share = load(problem.shares, (tile * (n_free + 1) + k + 1, i))
+                store(residuals, (k, i), weights * (share - where(classes == k + 1, 1.0, 0.0)))
+        for j in range(0, n_dense, 2 * WIDTH):
+            n_columns = min(2 * WIDTH, n_dense - j)
+            for column in range(n_columns):
+                for i in range(0, TILE, WIDTH):
+                    store(by_column, (column, i), load(column_at(table, j + column), start + i))
+            for column in range(0, n_columns, WIDTH):
+                for i in range(0, TILE, WIDTH):
+                    transpose(by_column, (column, i), by_row, (i, column))
+            beside = WIDTH if n_columns > WIDTH else 0
+            for k in range(0, n_free, 2):
+                partner = min(k + 1, n_free - 1)
+                a, b = load(sums, (k, j)), load(sums, (k, j + beside))
+                c, d = load(sums, (partner, j)), load(sums, (partner, j + beside))
                 for i in range(TILE):
-                    running += load(rows, (i, j)) * odds[k, i]
-                store(sums, (k - 1, j), running)
-    for k in range(n_classes - 1):
-        for j in range(n_columns):
-            gradient[k * n_columns + j] = sums[k, j]
-    return loss
-
-
-@inner_kernel
-def survey(problem: Problem, direction: Floats) -> Line:
-    """Look along a direction from the last point evaluated. It takes no exp or log of a row."""
-    tiles, classes, weights, shares, moves = problem[:5]
-    slope = curvature = spreads = widest = exposed = splat(0.0)
-    least_own = splat(1.0)
-    for tile in range(tiles.shape[0]):
-        fill_log_odds(tiles, tile, direction, moves)
-        for i in range(0, TILE, WIDTH):
-            mean = high = low = own_move = splat(0.0)
-            own = load(shares, (tile, 0, i))
-            for k in range(1, moves.shape[0]):
-                move, share, is_own = load(moves, (k, i)), load(shares, (tile, k, i)), load(classes, (tile, i)) == k
-                mean += share * move
-                high, low = maximum(high, move), minimum(low, move)
-                own, own_move = where(is_own, share, own), where(is_own, move, own_move)
-            variance = load(shares, (tile, 0, i)) * mean * mean
-            for k in range(1, moves.shape[0]):
-                deviation = load(moves, (k, i)) - mean
-                variance += load(shares, (tile, k, i)) * deviation * deviation
-            weight = load(weights, (tile, i))
-            slope += weight * (mean - own_move)
-            curvature += weight * variance
-            spreads += weight * variance * (high - low)
-            widest, least_own = maximum(widest, high - low), minimum(least_own, own)
-            exposed += where((own > 1 - _WATCHED) & (own < 1.0), weight, 0.0)
-    worst_loss = -math.log(-largest(0.0 - least_own))
-    return Line(
-        total(slope), total(curvature), total(spreads) / total(curvature), largest(widest), worst_loss, total(exposed)
-    )
-
-
-@inner_kernel
-def least_rise(line: Line, step: float, softmax: bool, total_weight: float) -> float:
-    """A floor under the change in the unpenalised loss, or -inf if none is known.
-
-    Along a line, a row's curvature decays no faster than exp(-step * spread), since the third central moment of
-    its moves is at most their range times their variance. Integrating twice, with exp(-x) + x - 1 >= x^2 / (2 + x)
-    and Jensen's inequality over the rows, gives the floor.
-    """
-    reach = step * line.widest_spread
-    if not line.worst_loss + reach < _UNCAPPED:
-        return -np.inf
-    rise = step * line.slope + line.curvature * step * step / (2 + step * line.typical_spread)
-    if softmax:
-        return rise
-    # Saturation takes away the little loss that a well-fitted row has left.
-    return rise - _SATURATED_LOSS * (line.exposed if reach < SATURATION + math.log(_WATCHED) - 1 else total_weight)
+                    left, right = load(by_row, (i, 0)), load(by_row, (i, beside))
+                    own, partners = residuals[np.uint64(k), i], residuals[np.uint64(partner), i]
+                    a, b, c, d = a + left * own, b + right * own, c + left * partners, d + right * partners
+                store(sums, (k, j), a)
+                store(sums, (k, j + beside), b)
+                store(sums, (partner, j), c)
+                store(sums, (partner, j + beside), d)
+        for k in range(n_free if slots.shape[0] else 0):
+            for i in range(TILE):
+                residual = residuals[k, i]
+                for factor in range(slots.shape[0]):
+                    sums[k, slots[factor, np.uint64(start + i)]] += residual

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from pyr_ch6.algorithms.coded_columns import CodedColumns
 from pyr_ch6.algorithms.multinom.covariance import covariance, r_covariance
 from pyr_ch6.algorithms.multinom.fit import MultinomFit
 from pyr_ch6.algorithms.multinom.tiles import probabilities
@@ -150,7 +151,8 @@ class MultinomModel(Model["Multinom"]):
         if x is None:
             shares = self.fitted.probabilities.copy()
         else:
-            shares, all_finite = probabilities(x.values, self.fitted.coefficients, self.fitted.softmax)
+            columns = CodedColumns(x.values.sources, x.values.n_rows)
+            shares, all_finite = probabilities(columns, self.fitted.coefficients, self.fitted.softmax)
             if not all_finite:
                 refuse_infinite(x)
                 refuse_overflow(x, np.isnan(shares).any(axis=1))

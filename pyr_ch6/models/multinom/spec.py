@@ -122,8 +122,8 @@ class Multinom(Spec[MultinomModel]):
     def _fit(self, data: Training) -> Run:
         assert data.y is not None
         response = data.y.drop_unused().codes if isinstance(data.y, Factor) else data.y.values
-        control = Control(self.maxit, self.abstol, self.reltol)
-        return fit_multinom(data.x.values, response, data.weights, self.decay, control)
+        control = Control(self.maxit, self.abstol, self.reltol, self.decay)
+        return fit_multinom(data.x.values, response, data.weights, control)
 
     def _model(self, origin: Origin, classes: Factor, fit: MultinomFit) -> MultinomModel:
         if not fit.converged:
