@@ -75,7 +75,7 @@ def _with_many_levels(n_rows, n_classes):
 def test_factors_read_by_their_codes_give_rs_iterates(n_rows, n_classes, formula):
     frame = _with_many_levels(n_rows, n_classes)
     report = pr.crosscheck(formula, frame, "multinom", newdata=frame.iloc[:40], maxit=40)
-    assert report.agrees, report.first_difference()
+    assert "differs" not in verdicts(report).values(), report
     # On many rows, the rounding of the loss can decide the step that ends the search.
     if n_rows < 2000 or not report.r.converged:
         assert {verdicts(report)[step] for step in ("coefficients", "predict probs")} == {"identical"}

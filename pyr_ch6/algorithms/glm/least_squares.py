@@ -102,7 +102,7 @@ class LeastSquares:
             if norms[j] > 0:
                 proved = np.linalg.norm(root * self.x.times(combination)) < self.tolerance / 100 * norms[j]
             else:
-                proved = not (root * written_out(self.x.sources[j])).any()
+                proved = not (root * written_out(self.x.columns.sources[j])).any()
             if not proved:
                 return False
         self.kept, self.dependencies = kept, combinations
@@ -121,7 +121,7 @@ class LeastSquares:
                 progress.show(done)
                 stacked = np.empty((len(triangle) + end - start, len(x) + 1), order="F")
                 stacked[: len(triangle)], rows = triangle, stacked[len(triangle) :]
-                rows[:, :-1], rows[:, -1] = x.block(start, end), target[start:end]
+                rows[:, :-1], rows[:, -1] = x.block(slice(start, end)).T, target[start:end]
                 rows *= root[start:end, np.newaxis]
                 reflected = lapack.dgeqrf(stacked, lwork=64 * stacked.shape[1], overwrite_a=True)[0]
                 triangle = np.triu(reflected[: len(x) + 1])

@@ -12,7 +12,7 @@ from pyr_ch6.algorithms.glm import sweep as kernel
 from pyr_ch6.algorithms.glm.family import BINOMIAL, GAUSSIAN, IDENTITY, Family, Response
 from pyr_ch6.algorithms.glm.sweep import CHUNK, TILE, Plan
 from pyr_ch6.runtime.arrays import Bools, Floats, Ints
-from pyr_ch6.runtime.columns import Indicator
+from pyr_ch6.runtime.columns import Columns
 from pyr_ch6.runtime.simd import aligned
 from pyr_ch6.runtime.threads import row_blocks, run_tasks
 
@@ -44,14 +44,15 @@ class Pass(NamedTuple):
 class Predictors(CodedColumns):
     """If there is an intercept, it is the first column. The place after the dense columns takes the residual."""
 
-    def __init__(self, sources: Sequence[Floats | Indicator], n_rows: int, has_intercept: bool = False) -> None:
-        super().__init__(sources, n_rows)
+    def __init__(self, columns: Columns, has_intercept: bool = False) -> None:
+        super().__init__(columns)
         self.has_intercept = has_intercept
 
     def select(self, positions: Iterable[int]) -> "Predictors":
         """Some of the columns, in their order."""
         positions = list(positions)
-        return Predictors([self.sources[j] for j in positions], self.n_rows, self.has_intercept and 0 in positions)
+        columns = Columns([self.columns.sources[j] for j in positions], self.n_rows)
+        return Predictors(columns, self.has_intercept and 0 in positions)
 
     @functools.cached_property
     def centres(self) -> Floats:
@@ -138,7 +139,7 @@ class Predictors(CodedColumns):
 def per_row(family: Family, response: Response | None, eta: Floats, *quantities: int) -> Floats:
     """Quantities of ``sweep`` at a linear predictor, one row each. Without a response: the mean and its slope."""
     stage = kernel.MEAN_STAGE if response is None else kernel.DEVIANCE_STAGE
-    return Predictors((), len(eta)).sweep(stage, family, response or _NO_ROWS, eta=eta, keep=quantities).kept
+    return Predictors(Columns([], len(eta))).sweep(stage, family, response or _NO_ROWS, eta=eta, keep=quantities).kept
 
 
 def _as_kernel_array(values: Floats | None) -> Floats:

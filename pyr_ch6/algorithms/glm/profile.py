@@ -33,7 +33,7 @@ def profile_limits(
     if not math.isfinite(reach * error) or error == 0:
         return np.full(2, np.nan)
     others = x.select(j for j in np.flatnonzero(~np.isnan(fit.coefficients)).tolist() if j != column)
-    values, estimate = written_out(x.sources[column]), fit.coefficients[column]
+    values, estimate = written_out(x.columns.sources[column]), fit.coefficients[column]
     points = [(estimate, 0.0)]
     for side in (-1, 1):
         eta = fit.eta

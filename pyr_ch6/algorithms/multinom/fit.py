@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pyr_ch6.algorithms.coded_columns import rounded_up
+from pyr_ch6.algorithms.coded_columns import rounded_up, taken
 from pyr_ch6.algorithms.glm.predictors import Predictors
 from pyr_ch6.algorithms.multinom.bfgs import TRACE_EVERY, Control, Jobs, Search, minimise
 from pyr_ch6.algorithms.multinom.floor import N_FINDINGS
@@ -16,7 +16,7 @@ from pyr_ch6.algorithms.multinom.team import new_board, with_helpers
 from pyr_ch6.algorithms.multinom.tiles import TILE, Tiled, probabilities, scratch
 from pyr_ch6.algorithms.triangles import aliased_columns, is_well_conditioned
 from pyr_ch6.runtime.arrays import Array, Bools, Codes, Floats, Ints
-from pyr_ch6.runtime.columns import Columns, Indicator
+from pyr_ch6.runtime.columns import Columns
 from pyr_ch6.runtime.simd import WIDTH, aligned
 from pyr_ch6.runtime.threads import run_tasks, thread_count
 
@@ -81,7 +81,7 @@ class _Outcome(NamedTuple):
 
 def fit_multinom(columns: Columns, response: Codes | Floats, weights: Floats | None, control: Control) -> Run:
     """``response`` is class codes, all of them in use, or a matrix of counts by class."""
-    x = Predictors(columns.sources, columns.n_rows)
+    x = Predictors(columns)
     weights = np.ones(x.n_rows) if weights is None else weights
     if response.ndim == 1:
         n_classes = int(response.max()) + 1
@@ -91,26 +91,19 @@ def fit_multinom(columns: Columns, response: Codes | Floats, weights: Floats | N
     else:
         softmax, (rows, classes) = True, np.nonzero(response)
         counts = response[rows, classes] * weights[rows]
-        outcome = _search(_repeated(x, rows), classes, counts, response.shape[1], softmax, False, control)
+        outcome = _search(Predictors(taken(columns, rows)), classes, counts, response.shape[1], softmax, False, control)
         weights = weights * response.sum(axis=1)
     coefficients, gradient, objective, iterations, objectives = outcome
     shares = probabilities(x, coefficients, softmax)[0]
     information = information_matrix(x, shares, weights)
     full_rank = is_well_conditioned(information[: len(x), : len(x)])
-    rank = len(x) if full_rank else len(x) - len(aliased_columns(x.block(0, x.n_rows)))
+    rank = len(x) if full_rank else len(x) - len(aliased_columns(x.block(slice(None)).T))
     converged = iterations < control.maxit or not control.maxit
     fit = MultinomFit(coefficients, softmax, 2 * objective, rank, converged, information, shares)
     # Newton's step along one coefficient would lower the deviance by its squared gradient over its curvature.
     plain_gain = _PLAIN_GAIN * (1 + objective) * (information.diagonal() + 2 * control.decay)
     expects_optimum = converged and control.maxit and objective > control.abstol and control.reltol <= _COARSE_RELTOL
     return Run(fit, objectives, bool(expects_optimum and (gradient**2 > plain_gain).any()))
-
-
-def _repeated(x: Predictors, rows: Ints) -> Predictors:
-    codes = {id(source.codes): source.codes for source in x.sources if isinstance(source, Indicator)}
-    taken = {key: values[rows] for key, values in codes.items()}
-    sources = [s._replace(codes=taken[id(s.codes)]) if isinstance(s, Indicator) else s[rows] for s in x.sources]
-    return Predictors(sources, len(rows))
 
 
 def _search(

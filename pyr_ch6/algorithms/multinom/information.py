@@ -38,7 +38,7 @@ def _all_at_once(x: Predictors, by_class: Floats, weights: Floats) -> Floats:
     information, own = np.zeros((n_free, len(x)) * 2), np.zeros((n_free, len(x), len(x)))
 
     def add(block: tuple[int, int], stop: Bools) -> None:
-        design, share, weight = x.block(*block).T, by_class[:, slice(*block)], weights[slice(*block)]
+        design, share, weight = x.block(slice(*block)), by_class[:, slice(*block)], weights[slice(*block)]
         if n_free > 1:
             spread = (design * (share * np.sqrt(weight))[:, np.newaxis]).reshape(size, -1)
             information.reshape(size, size)[:] -= spread @ spread.T

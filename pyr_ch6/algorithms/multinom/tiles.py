@@ -33,7 +33,7 @@ class Tiled:
         if x.n_rows < TILE:
             padded, slots = np.zeros((len(x.dense), TILE)), np.full((len(slots), TILE), x.n_padded, dtype=slots.dtype)
             padded[:, : x.n_rows], slots[:, : x.n_rows] = x.dense.matrix().T, x.slots
-            self._dense = Columns(list(padded), TILE)
+            self._dense = Columns([padded], TILE)
         ends = np.searchsorted(x.dense_positions, [*(positions[0] for positions in x.factors), len(x)])
         self.rows = Rows(self._dense.table, slots, ends)
 

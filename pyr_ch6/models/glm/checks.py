@@ -46,7 +46,7 @@ def imprecision(model: "LinearModel[Any]") -> tuple[str, Close] | None:
         return "The outcomes are separated, or nearly so, which magnifies rounding errors", _ROUGH
     x = model.training_predictors().select(np.flatnonzero(~model.aliased).tolist())
     root = per_row(model.chosen_family, model.response, model.fit.eta, ROOT)[0]
-    norms = np.hypot.reduce(x.block(0, x.n_rows) * root[:, np.newaxis], axis=0)
+    norms = np.hypot.reduce(x.block(slice(None)).T * root[:, np.newaxis], axis=0)
     if (norms * np.hypot.reduce(model.fit.whitening, axis=1, initial=0.0) > _EXTREME_COLLINEARITY).any():
         return "The columns are extremely collinear, which magnifies rounding errors", _ROUGH
     return None

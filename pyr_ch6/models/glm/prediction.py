@@ -60,7 +60,7 @@ def _errors_of(model: _Model, x: Predictors) -> Floats:
     x, errors = x.select(np.flatnonzero(~model.aliased).tolist()), np.empty(x.n_rows)
     with np.errstate(invalid="ignore", over="ignore"):
         for start, end in row_blocks(x.n_rows, _ROWS_PER_BLOCK):
-            whitened = x.block(start, end) @ model.fit.whitening
+            whitened = x.block(slice(start, end)).T @ model.fit.whitening
             errors[start:end] = np.einsum("ij,ij->i", whitened, whitened)
         return np.sqrt(errors * model.dispersion)
 
@@ -69,7 +69,7 @@ def _warn_if_not_estimable(model: _Model, x: Predictors) -> None:
     dependencies, broken = model.fit.dependencies, np.zeros(len(model.fit.dependencies), dtype=np.bool_)
     with np.errstate(invalid="ignore", over="ignore"):
         for start, end in row_blocks(x.n_rows, _ROWS_PER_BLOCK):
-            rows = x.block(start, end)
+            rows = x.block(slice(start, end)).T
             allowed = 1e-6 * np.outer(np.linalg.norm(rows, axis=1), np.linalg.norm(dependencies, axis=1))
             broken |= (np.abs(rows @ dependencies.T) > allowed).any(axis=0)
     if broken.any():

@@ -22,7 +22,7 @@ FRAMES: weakref.WeakKeyDictionary[Origin, ModelFrame] = weakref.WeakKeyDictionar
 
 def predictors_of(design: Design) -> Predictors:
     has_intercept = bool(design.columns) and design.columns[0].term == INTERCEPT
-    return Predictors(design.values.sources, design.values.n_rows, has_intercept)
+    return Predictors(design.values, has_intercept)
 
 
 def kept_variables(origin: Origin, coefficients: Floats) -> Mapping[int, Value]:

@@ -151,8 +151,7 @@ class MultinomModel(Model["Multinom"]):
         if x is None:
             shares = self.fitted.probabilities.copy()
         else:
-            columns = CodedColumns(x.values.sources, x.values.n_rows)
-            shares, all_finite = probabilities(columns, self.fitted.coefficients, self.fitted.softmax)
+            shares, all_finite = probabilities(CodedColumns(x.values), self.fitted.coefficients, self.fitted.softmax)
             if not all_finite:
                 refuse_infinite(x)
                 refuse_overflow(x, np.isnan(shares).any(axis=1))

@@ -203,7 +203,7 @@ def model_matrix(formula: Any, data: Any = None) -> Matrix:
     """The predictors of a formula or a glm as numbers. Incomplete rows are left out, and unused levels stay."""
     if isinstance(formula, LinearModel) and data is None:
         x = formula.training_predictors()
-        return Matrix(by_training_row(formula, x.block(0, x.n_rows), term_names(formula.blueprint.names)))
+        return Matrix(by_training_row(formula, x.block(slice(None)).T, term_names(formula.blueprint.names)))
     if not isinstance(formula, str) or data is None:
         raise InputError("model.matrix() needs a formula and its data, or a model from glm() or lm() alone.")
     frame = as_data_frame(data)

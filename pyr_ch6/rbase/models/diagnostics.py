@@ -32,7 +32,7 @@ def _leverages(model: Any, function: str) -> Floats:
     if model_of(model, LinearModel, function).origin.padding is not None or model.nobs < model.origin.n_rows:
         raise InputError(f"{function}() is not offered with na.exclude, or with weights of 0.")
     x = model.training_predictors().select(np.flatnonzero(~model.aliased).tolist())
-    whitened = x.block(0, x.n_rows) @ model.fit.whitening
+    whitened = x.block(slice(None)).T @ model.fit.whitening
     leverages: Floats = working_weights(model) * np.einsum("ij,ij->i", whitened, whitened)
     return np.where(leverages > 1 - 1e-14, 1.0, leverages)
 
