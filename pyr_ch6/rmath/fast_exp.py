@@ -55,6 +55,6 @@ def fill_exp(rows: Floats) -> None:
         word, n_left = words[np.uint64(start >> 6)], rows.shape[1] - start
         word &= -1 if n_left >= 64 else (1 << n_left) - 1
         while word:
-            i = np.uint64(start + bit_count(~word & (word - 1)))
-            rows[1, i] = math.exp(rows[0, i])
+            place = np.uint64(start + bit_count(~word & (word - 1)))
+            rows[1, place] = math.exp(rows[0, place])
             word &= word - 1
