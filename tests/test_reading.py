@@ -38,8 +38,10 @@ def quietly(text, **options):
         return read(text, **options)
 
 
-@pytest.fixture(params=["at once", "in blocks"])
+@pytest.fixture(params=["at once", "in blocks", "as if wide"])
 def _either_way(request, monkeypatch):
+    if request.param == "as if wide":
+        monkeypatch.setattr(delimited, "_WIDE", 2)
     if request.param == "in blocks":
         monkeypatch.setattr(delimited, "HEAD_ROWS", 8)
         monkeypatch.setattr(delimited, "BLOCK_CHARACTERS", 60)
@@ -202,7 +204,19 @@ def test_any_text_survives_any_cut_into_blocks(rows, data):
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(delimited, "HEAD_ROWS", 2)
         patch.setattr(delimited, "BLOCK_CHARACTERS", data.draw(st.integers(1, 40)))
+        patch.setattr(delimited, "_WIDE", data.draw(st.sampled_from([2, 400])))
         assert quietly(text.getvalue(), sep=",", library="polars").rows() == rows
+
+
+@pytest.mark.parametrize("quoting", [csv.QUOTE_MINIMAL, csv.QUOTE_NONNUMERIC])
+@pytest.mark.parametrize(("sep", "decimal"), [(",", "."), (";", ",")])
+def test_a_wide_file_below_a_title(sep, decimal, quoting):
+    frame = pd.DataFrame(np.random.default_rng(0).normal(size=(40, 600)).round(9)).add_prefix("x")
+    frame = frame.mask(frame > 2).assign(x3=range(40), x4=['5" pipe', "a b"] * 20)
+    text = "Expression levels\n\n" + frame.to_csv(index=False, sep=sep, decimal=decimal, quoting=quoting)
+    pd.testing.assert_frame_equal(quietly(text), frame)
+    with pytest.raises(pr.InputError, match="Line 44 has 601 fields"):
+        quietly(text + sep.join("1" * 601))
 
 
 @pytest.mark.usefixtures("_either_way")

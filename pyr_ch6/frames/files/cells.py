@@ -128,11 +128,15 @@ def block_of(rows: Iterable[Row], width: int) -> pl.DataFrame:
     return pl.DataFrame([*series, pl.Series(LINE, lines, pl.Int64)])
 
 
-def is_empty(block: pl.DataFrame) -> pl.Series:
-    """Which rows hold nothing but spaces."""
-    empty = pl.repeat(True, block.height, eager=True)
-    for name in block.columns[:-1]:
-        empty &= block[name].str.strip_chars().fill_null("") == ""
+def is_empty(block: pl.DataFrame) -> pl.Series | None:
+    """Which rows hold nothing but spaces. None if no row does."""
+    empty = None
+    for position in range(block.width - 1):
+        cells = block.to_series(position)
+        if not cells.has_nulls() and "!" <= str(cells.min()) <= str(cells.max()) < "\x7f":
+            return None  # No cell so much as starts with a space.
+        is_blank = cells.str.strip_chars().fill_null("") == ""
+        empty = is_blank if empty is None else empty & is_blank
         if not empty.any():
-            break
+            return None
     return empty

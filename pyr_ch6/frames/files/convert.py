@@ -1,14 +1,15 @@
 """Turn a column of cells into numbers, booleans, dates or text."""
 
+import re
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 import polars as pl
 
-from pyr_ch6.frames.files.cells import LINE, Cells
+from pyr_ch6.frames.files.cells import Cells
 from pyr_ch6.frames.files.options import Reading
 
-_SAMPLE_ROWS = 1000
+_SAMPLE_ROWS, _CELLS_AT_A_TIME, _ENOUGH_DECIMALS = 1000, 100, 200
 _SPACERS = "\u00a0\u202f\u2009'’"
 _TRUTH = {"t": True, "true": True, "1": True, "1.0": True, "f": False, "false": False, "0": False, "0.0": False}
 
@@ -27,19 +28,29 @@ class Marks(NamedTuple):
 def find_marks(first_block: pl.DataFrame, cells: Cells, reading: Reading) -> Marks:
     if reading.dec is not None or cells.separator is None:
         return Marks(reading.dec or ".", is_sure=reading.dec is not None)
-    sample = pl.concat(first_block.drop(LINE).head(_SAMPLE_ROWS).get_columns()).str.strip_chars()
-
-    def n_decimals(mark: str, other: str) -> int:
-        """Count the numbers in which the mark cannot be separating thousands."""
-        decimal = sample.str.contains(
-            rf"^[-+−]?(\d*|\d{{1,3}}([{other}{_SPACERS}]\d{{3}})+)[{mark}]\d+(?i:e[-+]?\d+)?$"
-        )
-        return int((decimal & ~sample.str.contains(rf"^[-+−]?[1-9]\d{{0,2}}[{mark}]\d{{3}}$")).sum())
-
-    with_point, with_comma = n_decimals(".", ","), n_decimals(",", ".") if cells.separator != "," else 0
+    with_point = with_comma = 0
+    sample = first_block.head(_SAMPLE_ROWS)
+    n_rows = max(_CELLS_AT_A_TIME // sample.width, 1)
+    # Where commas separate the fields, one decimal point settles it.
+    enough = 1 if cells.separator == "," else _ENOUGH_DECIMALS
+    for start in range(0, sample.height, n_rows):
+        text = "\n".join(filter(None, (cell for row in sample.slice(start, n_rows).rows() for cell in row[:-1])))
+        with_point += _n_decimals(text, ".", ",")
+        with_comma += 0 if cells.separator == "," else _n_decimals(text, ",", ".")
+        if with_point + with_comma >= enough:
+            break
     if with_point or with_comma:
         return Marks("." if with_point >= with_comma else ",", is_sure=True)
     return Marks("," if cells.separator == ";" else ".", is_sure=False)
+
+
+def _n_decimals(lines: str, mark: str, other: str) -> int:
+    """Count the numbers in which the mark cannot be separating thousands."""
+    if mark not in lines:
+        return 0
+    thousands = rf"[1-9]\d{{0,2}}[{mark}]\d{{3}}[^\S\n]*$"
+    decimal = rf"(?:\d*|\d{{1,3}}(?:[{other}{_SPACERS}]\d{{3}})+)[{mark}]\d+(?:[eE][-+]?\d+)?"
+    return len(re.findall(rf"(?m)^[^\S\n]*[-+−]?(?!{thousands}){decimal}[^\S\n]*$", lines))
 
 
 class Column(NamedTuple):

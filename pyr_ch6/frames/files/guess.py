@@ -6,7 +6,7 @@ import unicodedata
 import polars as pl
 
 from pyr_ch6.frames.files.convert import Column
-from pyr_ch6.frames.files.options import ColumnClass, Doubt
+from pyr_ch6.frames.files.options import ColumnClass, Doubt, Reading
 from pyr_ch6.rmath.collation import sorted_as_r
 from pyr_ch6.runtime.errors import InputError
 
@@ -16,6 +16,7 @@ _MOST_LEVELS_COMPARED = 10_000
 _LOGICALS = ["T", "F", "TRUE", "FALSE"]
 _MEANS_MISSING = r"^(?i:[?.*–—-]+|n[/.]?a\.?|null|none|nil|missing|<na>|#[a-z/0]+[!?]?)$"
 _DECORATED_NUMBER = r"^[^\w.,]{0,3}\d[\d.,\s'’]*(\W{0,2}|[\p{L}°/%]{1,5}[23]?)$"
+_PLAIN_WORD = re.compile(r"(?!(?i:inf|nan))[^\W\d](.*\S)?")
 _GROUPED = re.compile(r"[-+]?\d[\d.,]*")
 _DATE = r"^\d{1,4}\.\d{1,2}\.\d{2,4}$"
 
@@ -25,6 +26,8 @@ def guessed(column: Column) -> tuple[pl.Series, Doubt | None]:
         return plain, None
     # Most columns of words can be settled on their few distinct values.
     distinct = column._replace(cells=column.cells.unique()) if column.cells.head(1000).n_unique() < 100 else column
+    if distinct is not column and _are_plain_words(words := distinct.cells.to_list(), column.reading):
+        return column.cells, _doubtful_levels(column, column.cells, words)
     present = distinct.present()
     if present.is_in(_LOGICALS).all():
         return column.booleans(), None
@@ -34,7 +37,18 @@ def guessed(column: Column) -> tuple[pl.Series, Doubt | None]:
     levels = distinct.text()
     text = levels if distinct is column else column.cells if levels.equals(distinct.cells) else column.text()
     may_be_numbers = has_digits and present.str.contains(r"^\W*\d").any()
-    return text, (_spoilt_numbers(column) if may_be_numbers else None) or _doubtful_levels(column, text, levels)
+    return text, (_spoilt_numbers(column) if may_be_numbers else None) or _doubtful_levels(column, text, _few(levels))
+
+
+def _are_plain_words(cells: list[str | None], reading: Reading) -> bool:
+    """Whether they are text as they stand: none is missing, padded, a truth value or anything like a number."""
+    special = {*_LOGICALS, *(text.strip() for text in reading.missing_texts)}
+    return bool(cells) and all(cell and cell not in special and _PLAIN_WORD.fullmatch(cell) for cell in cells)
+
+
+def _few(levels: pl.Series) -> list[str]:
+    levels = levels.drop_nulls().unique()
+    return levels.to_list() if len(levels) <= _MOST_LEVELS_COMPARED else [""] * ("" in levels)
 
 
 def _spoilt_numbers(column: Column) -> Doubt | None:
@@ -65,10 +79,9 @@ def _remedy(word: str) -> str:
     return "Correct that in the file or, if it means a missing value, name it in the option na_strings."
 
 
-def _doubtful_levels(column: Column, text: pl.Series, levels: pl.Series) -> Doubt | None:
-    levels = levels.drop_nulls().unique()
+def _doubtful_levels(column: Column, text: pl.Series, levels: list[str]) -> Doubt | None:
     spelling: dict[str, str] = {}
-    for level in levels.sort().to_list() if len(levels) <= _MOST_LEVELS_COMPARED else ():
+    for level in sorted(levels):
         other = spelling.setdefault(unicodedata.normalize("NFKC", level).casefold().strip().removesuffix("."), level)
         if other != level and len(level) > 2:
             places = " and ".join(column.first_of(text == each) for each in (other, level))

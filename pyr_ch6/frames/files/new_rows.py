@@ -131,8 +131,9 @@ def _without_trailing_gaps(blocks: Iterable[pl.DataFrame]) -> Iterator[pl.DataFr
     """A row of empty fields within the table stays, so that the predictions line up with the file."""
     held: list[pl.DataFrame] = []
     for block in blocks:
-        filled = (~is_empty(block)).arg_true()
-        end = filled[-1] + 1 if len(filled) else 0
+        end = block.height
+        if (empty := is_empty(block)) is not None:
+            end = filled[-1] + 1 if len(filled := (~empty).arg_true()) else 0
         yield pl.concat([*held, block.head(end)]) if end else block.clear()
         held = [*([] if end else held), block.slice(end)]
 

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import polars as pl
 
 from pyr_ch6.frames.files import guess
-from pyr_ch6.frames.files.cells import LINE, Cells, is_empty
+from pyr_ch6.frames.files.cells import Cells, is_empty
 from pyr_ch6.frames.files.convert import Column, find_marks
 from pyr_ch6.frames.files.names import make_names
 from pyr_ch6.frames.files.options import Doubt, Reading
@@ -33,10 +33,14 @@ def first_rows(blocks: Iterable[pl.DataFrame], most: int | None) -> Iterator[pl.
             return
 
 
+def _without_empty_rows(block: pl.DataFrame) -> pl.DataFrame:
+    return block if (empty := is_empty(block)) is None else block.filter(~empty)
+
+
 def typed(cells: Cells, reading: Reading) -> Typed:
     blocks: list[pl.DataFrame] = []
     with Progress("Reading", None) as progress:
-        for block in first_rows((block.filter(~is_empty(block)) for block in cells.blocks), reading.nrows):
+        for block in first_rows(map(_without_empty_rows, cells.blocks), reading.nrows):
             blocks.append(block)
             progress.show_time()
     table, marks = pl.concat(blocks), find_marks(blocks[0], cells, reading)
@@ -48,8 +52,9 @@ def typed(cells: Cells, reading: Reading) -> Typed:
     if len(set(names)) < len(names):
         repeated = listing(name for name, count in Counter(names).items() if count > 1)
         raise InputError(f"More than one column is named {repeated}. Rename one, or leave check_names on.")
+    *fields, lines = table.get_columns()
     columns = {
-        name: Column(name, table[str(k)], table[LINE], cells.unit, marks, reading)
+        name: Column(name, fields[k], lines, cells.unit, marks, reading)
         for k, name in zip(positions, names, strict=True)
     }
     name_of = {header[k]: name for k, name in zip(positions, names, strict=True)} | {name: name for name in names}
@@ -131,4 +136,6 @@ def _pandas_column(column: pl.Series) -> Any:
     if column.has_nulls() and column.dtype in (pl.Int64, pl.Boolean):
         masked: Any = pd.arrays.IntegerArray if column.dtype == pl.Int64 else pd.arrays.BooleanArray
         return masked(column.fill_null(strategy="zero").to_numpy(), column.is_null().to_numpy())
+    if column.dtype == pl.String and isinstance(text := pd.Series([""]).dtype, pd.StringDtype):
+        return text.__from_arrow__(column.to_arrow())  # type: ignore[attr-defined]
     return column.to_list() if column.dtype == pl.Date else column.to_numpy()

@@ -8,6 +8,7 @@ from typing import Any, BinaryIO
 import polars as pl
 
 from pyr_ch6.frames.files.formats import COLUMNAR, COMPRESSIONS, PARQUET, suffix_of
+from pyr_ch6.frames.values import FEW_STRINGS
 from pyr_ch6.runtime.errors import InputError, listing
 from pyr_ch6.runtime.files import as_path
 
@@ -68,6 +69,9 @@ def _write_text(blocks: Iterable[pl.DataFrame], file: BinaryIO, separator: str, 
 
 def _defused(column: pl.Series) -> pl.Series:
     if column.dtype not in (pl.String, pl.Categorical, pl.Enum):
+        return column
+    few = column.dtype.categories if isinstance(column.dtype, pl.Enum) else column
+    if len(few) <= FEW_STRINGS and all(not text or text[0].isalnum() for text in few.to_list()):
         return column
     text = column.cast(pl.String)
     would_run = (text.str.contains(_FORMULA) & ~text.str.contains(_HARMLESS)).fill_null(False)
