@@ -5,7 +5,6 @@ import pandas as pd
 import pytest
 
 import pyr_ch6 as pr
-from pyr_ch6.algorithms.rpart import order
 from pyr_ch6.bridge.session import call_r
 from tests.support.r import run_r
 from tests.support.reports import assert_agrees_without_defects
@@ -125,17 +124,6 @@ def test_the_cross_check_runs_or_says_what_to_install(iris):
     for attempt in (pr.crosscheck, lambda *given, **settings: pr.fit(*given, engine="r", **settings)):
         with pytest.raises(pr.RUnavailableError, match=r'adabag is not installed.*install.packages\(c\("adabag"'):
             attempt("Species ~ .", iris, "adaboost", mfinal=3)
-
-
-@pytest.mark.parametrize("seed", range(6))
-def test_sorting_once_changes_no_tree(seed, monkeypatch):
-    data = awkward().assign(tied=lambda frame: frame["x"].round(1))
-    formula = ["k ~ .", "k ~ z + .", "k > 0 ~ tied + ."][seed % 3]
-    settings = {"mfinal": 8, "seed": seed, "cp": 0, "minsplit": 4}
-    ours = pr.adaboost(formula, data, **settings).facts()
-    monkeypatch.setattr(order.Presorted, "of_sample", lambda *_: lambda column: None)
-    for name, plain in pr.adaboost(formula, data, **settings).facts().items():
-        np.testing.assert_array_equal(ours[name], plain)
 
 
 def test_where_r_would_draw_for_ever(iris):

@@ -1,5 +1,7 @@
 """Bagging equals ipred's: samples, trees, error, predictions and the stream afterwards."""
 
+import pickle
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -82,6 +84,25 @@ def test_each_tree_is_an_rpart_of_its_sample(iris):
     alone = pr.rpart("Species ~ .", iris, subset=model.samples[2], cp=0, minsplit=2)
     assert str(model.get_tree(2)) == str(alone)
     pd.testing.assert_series_equal(model.get_tree(2).predict(), alone.predict())
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_sorting_once_changes_no_tree(seed):
+    data = random_case(seed, sizes=[80, 200])[0].dropna(subset="y")
+    data = data[data.drop(columns="y").notna().any(axis=1)]
+    settings = {"cp": 0, "minsplit": 4, "xval": 0, "na_action": "rpart"}
+    model = pr.bagging("y ~ .", data, nbagg=2, seed=seed, **settings)
+    alone = pr.rpart("y ~ .", data, subset=model.samples[1], maxcompete=0, **settings)
+    np.testing.assert_equal(model.get_tree(1).facts(), alone.facts())
+
+
+def test_many_classes_cost_no_table_by_node_and_class():
+    rng = np.random.default_rng(1)
+    data = pd.DataFrame({"x": rng.random(1000), "y": pd.Categorical(rng.integers(0, 500, 1000))})
+    model = pr.bagging("y ~ x", data, nbagg=10, seed=1)
+    assert len(pickle.dumps(model)) < 2_000_000
+    leaves = pr.predict(model, data, "prob", aggregation="average")
+    np.testing.assert_allclose(leaves, sum(model.get_tree(k).predict_proba(data) for k in range(10)) / 10)
 
 
 def test_samples_that_miss_classes(iris):

@@ -15,7 +15,7 @@ import pytest
 import pyr_ch6 as pr
 from pyr_ch6.runtime.columns import Columns
 from pyr_ch6.runtime.errors import ModelFileError
-from pyr_ch6.tree.tree import route
+from pyr_ch6.tree.routing import route
 
 
 def noisy(n_rows, n_columns=6, seed=0):

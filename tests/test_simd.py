@@ -65,6 +65,27 @@ def test_operators_round_as_numpy_does():
 
 
 @kernel
+def _by_position(codes, positions, counters, chosen, out, kept):
+    sums = simd.running_sums(simd.pick(codes, positions, 1))
+    high, low = simd.count_on(codes, positions, 1, counters, 2**32 - 1)
+    simd.store(out, (0, 0), sums)
+    simd.store(out, (1, 0), simd.last_lane(sums))
+    simd.store(out, (2, 0), high)
+    simd.store(out, (3, 0), low)
+    simd.keep_chosen(positions, 1, chosen, kept, 0)
+
+
+def test_operations_on_listed_positions():
+    codes, positions = np.array([2, 0, 1], np.uint16), np.array([0, 2, 0, 0, 1, 2, 2, 0, 1], np.uint32)
+    out, kept, listed = np.empty((4, 8)), np.empty(8, np.uint32), codes[positions[1:]]
+    earlier = np.array([np.count_nonzero(listed[:k] == code) for k, code in enumerate(listed)])
+    for chosen in range(256):
+        _by_position(codes, positions, np.full(3, 9), chosen, out, kept)
+        np.testing.assert_array_equal(out, [listed.cumsum(), [listed.sum()] * 8, earlier, 9 - earlier])
+        np.testing.assert_array_equal(kept[: chosen.bit_count()], positions[1:][chosen >> np.arange(8) & 1 > 0])
+
+
+@kernel
 def _transposed(source, target):
     simd.transpose(source, (1, 2, 3), target, (1, 4))
 

@@ -6,17 +6,17 @@ from typing import Literal, NamedTuple, TypeAlias
 
 import numpy as np
 
-from pyr_ch6.algorithms.rpart.fit import fit_rpart
-from pyr_ch6.algorithms.rpart.fitted import RpartTree
-from pyr_ch6.algorithms.rpart.order import Presorted, sort_predictors
+from pyr_ch6.algorithms.rpart.ensemble import Ensemble
+from pyr_ch6.algorithms.rpart.fit import SampleFitter, fit_rpart, steps_per_tree
+from pyr_ch6.algorithms.rpart.fitted import RpartTree, router_of
+from pyr_ch6.algorithms.rpart.order import sort_rows
 from pyr_ch6.algorithms.rpart.problem import Control
 from pyr_ch6.algorithms.rpart.response import class_target
 from pyr_ch6.rmath.stream import RRandom
 from pyr_ch6.rmath.sums import r_sum
 from pyr_ch6.runtime.arrays import Bools, Codes, Floats, Ints
 from pyr_ch6.runtime.columns import Columns
-from pyr_ch6.runtime.threads import Progress, row_blocks, run_tasks
-from pyr_ch6.tree.tree import route
+from pyr_ch6.runtime.threads import Progress, run_tasks
 
 Rule: TypeAlias = Literal["Breiman", "Freund", "Zhu"]
 
@@ -101,10 +101,13 @@ class _Trees:
         self.is_kept = ~np.all([np.isnan(column) for column in x.arrays], axis=0) if self.has_gaps else None
         self.rows = None if self.is_kept is None or self.is_kept.all() else np.flatnonzero(self.is_kept)
         if problem.resamples:
-            self.presorted = Presorted(x, (problem.n_levels == 0) | problem.ordered)
+            self.sorted = sort_rows(x, problem.n_levels, problem.ordered, None)
+            target = class_target(problem.y, None)
+            self.fitter = SampleFitter(self.sorted, target, problem.control, problem.cp, x.n_rows, keeps_classes=True)
         else:
-            self.x = x if self.rows is None else x.take(self.rows)
-            self.lists = sort_predictors(self.x, problem.n_levels, problem.ordered, np.ones(len(x)), True)
+            self.sorted = sort_rows(
+                x if self.rows is None else x.take(self.rows), problem.n_levels, problem.ordered, True
+            )
         self._draw_folds(x.n_rows if self.rows is None else len(self.rows))  # R first fits a tree that it discards.
 
     def _draw_folds(self, n_rows: int) -> None:
@@ -113,16 +116,16 @@ class _Trees:
     def on_weights(self, shares: Floats) -> RpartTree:
         problem, rows = self.problem, slice(None) if self.rows is None else self.rows
         if problem.draws_folds:
-            self._draw_folds(self.x.n_rows)
-        target = class_target(problem.y[rows], shares[rows])
-        return fit_rpart(
-            self.x, problem.n_levels, problem.ordered, target, problem.control, problem.cp, sorted_lists=self.lists
-        )
+            self._draw_folds(self.sorted.x.n_rows)
+        return fit_rpart(self.sorted, class_target(problem.y[rows], shares[rows]), problem.control, problem.cp)
 
     def on_sample(self, shares: Floats, progress: Progress, done: int) -> RpartTree | None:
         """As in R, a tree without a split is drawn again."""
         problem, x = self.problem, self.problem.x
-        cells = x.n_rows * len(x) * max(problem.n_classes // 10, 1)
+        cells, steps = (
+            x.n_rows * len(x) * max(problem.n_classes // 10, 1),
+            steps_per_tree(self.sorted, problem.n_classes),
+        )
         for _ in range(min(max(_CELLS_OF_TRIES // cells, _FEWEST_TRIES), _MOST_TRIES)):
             progress.show(done)
             rows = self.rng.weighted_indices(shares, x.n_rows, replace=True)
@@ -132,15 +135,8 @@ class _Trees:
                 continue
             if problem.draws_folds:
                 self._draw_folds(len(rows))
-            sample, target = x.take(rows), class_target(problem.y[rows], None)
-            known = self.presorted.of_sample(rows, target.order_matters)
-            lists = sort_predictors(
-                sample, problem.n_levels, problem.ordered, np.ones(len(x)), target.order_matters, known
-            )
-            tree = fit_rpart(
-                sample, problem.n_levels, problem.ordered, target, problem.control, problem.cp, sorted_lists=lists
-            )
-            if tree.n_leaves > 1:
+            (tree,) = run_tasks(self.fitter.fit, [rows], label="Growing a tree", steps=steps)
+            if tree and tree.n_leaves > 1:
                 return tree
         return None
 
@@ -155,49 +151,46 @@ class _Trees:
 
 
 def classes_from(tree: RpartTree, x: Columns) -> Codes:
-    return tree.nodes.value.astype(np.int32).take(route(tree.routing, x))
+    return tree.nodes.value.astype(np.int32).take(router_of([tree]).ends(x))
 
 
 class Tally:
-    """Each row's votes so far. ``sizes`` are those of the classes in training."""
+    """Each row's votes so far, and its leader. ``sizes`` are those of the classes in training."""
 
     def __init__(self, n_rows: int, sizes: Ints) -> None:
-        self.votes, self.sizes = np.zeros((n_rows, len(sizes))), sizes
-        self._row_starts = np.arange(n_rows) * len(sizes)
+        self.votes, precedence = np.zeros((n_rows, len(sizes))), _precedence(sizes)
+        self._row_starts, self._ranks = np.arange(n_rows) * len(sizes), precedence.argsort()
+        self._leaders, self._most = np.full(n_rows, precedence[0]), np.zeros(n_rows)
 
     def add(self, classes: Codes, weight: float) -> None:
-        self.votes.ravel()[self._row_starts + classes] += weight
+        """A tree's weight is above 0, so only the class that it predicts can take the lead."""
+        cells = self._row_starts + classes
+        self.votes.ravel()[cells] = votes = self.votes.take(cells) + weight
+        precedes = self._ranks.take(classes) < self._ranks.take(self._leaders)
+        self._leaders += ((votes > self._most) | ((votes == self._most) & precedes)) * (classes - self._leaders)
+        np.maximum(self._most, votes, out=self._most)
 
     def error(self, y: Codes) -> float:
         # In R's form, whose rounding decides how an error such as 1 in 800 prints.
-        return 1 - np.count_nonzero(winners(self.votes, self.sizes) == y) / len(y)
+        return 1 - np.count_nonzero(self._leaders == y) / len(y)
+
+
+def _precedence(sizes: Ints) -> Codes:
+    """A tie goes to the class that was largest in training, and then to the first."""
+    return np.argsort(-sizes, kind="stable").astype(np.int32)
 
 
 def winners(votes: Floats, sizes: Ints) -> Codes:
-    """A tie goes to the class that was largest in training, and then to the first."""
-    first, *others = np.argsort(-sizes, kind="stable").tolist()
-    chosen, most = np.full(len(votes), first, dtype=np.int32), votes[:, first]
-    for code in others:
-        chosen += (votes[:, code] > most) * (code - chosen)
-        most = np.maximum(most, votes[:, code])
-    return chosen
+    precedence = _precedence(sizes)
+    return precedence.take(votes.take(precedence, axis=1).argmax(axis=1))
 
 
-def tallies(trees: Sequence[RpartTree], weights: Floats, sizes: Ints, x: Columns) -> Iterator[Tally]:
+def tallies(ensemble: Ensemble, weights: Floats, sizes: Ints, x: Columns) -> Iterator[Tally]:
     """One tally of these rows, after each tree in turn."""
     tally = Tally(x.n_rows, sizes)
-    for tree, weight in zip(trees, weights.tolist(), strict=False):
-        tally.add(classes_from(tree, x), weight)
+    for tree, ends, weight in zip(ensemble.trees, ensemble.ends(x), weights.tolist(), strict=True):
+        tally.add(tree.nodes.value.astype(np.int32).take(ends), weight)
         yield tally
-
-
-def votes_for(trees: Sequence[RpartTree], weights: Floats, sizes: Ints, x: Columns) -> Floats:
-    def count(block: tuple[int, int], stop: Bools) -> Floats:
-        *_, last = tallies(trees, weights, sizes, x.take(slice(*block)))
-        return last.votes
-
-    blocks = row_blocks(x.n_rows, 8192) or [(0, 0)]
-    return np.concatenate(run_tasks(count, blocks, label="Predicting", steps=20 * x.n_rows * len(trees)))
 
 
 def importance(trees: Sequence[RpartTree], weights: Floats, n_columns: int) -> Floats:

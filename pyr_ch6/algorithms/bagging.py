@@ -1,25 +1,30 @@
 """Bootstrap aggregation (Breiman 1996) of rpart trees, as R's ipred does it."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Iterable
+from dataclasses import replace
 from typing import Literal, TypeAlias
 
 import numpy as np
 
-from pyr_ch6.algorithms.rpart.fit import fit_rpart
+from pyr_ch6.algorithms.rpart.assemble import class_probabilities
+from pyr_ch6.algorithms.rpart.ensemble import Ensemble
+from pyr_ch6.algorithms.rpart.fit import SampleFitter, steps_per_tree
 from pyr_ch6.algorithms.rpart.fitted import RpartTree
+from pyr_ch6.algorithms.rpart.order import SortedRows
 from pyr_ch6.algorithms.rpart.problem import Control
-from pyr_ch6.algorithms.rpart.response import Target
+from pyr_ch6.algorithms.rpart.response import Target, class_target
 from pyr_ch6.rmath import twister
 from pyr_ch6.rmath.stream import RRandom
-from pyr_ch6.runtime.arrays import Bools, Codes, Floats, Ints
+from pyr_ch6.runtime.arrays import Codes, Floats, Ints
 from pyr_ch6.runtime.columns import Columns
 from pyr_ch6.runtime.kernel import kernel
-from pyr_ch6.runtime.threads import row_blocks, run_tasks
-from pyr_ch6.tree.tree import route
+from pyr_ch6.runtime.threads import Progress, row_blocks, run_tasks
+from pyr_ch6.tree.routing import NOT_SENT
 
 Aggregation: TypeAlias = Literal["majority", "average", "weighted"]
 
-_CELLS_WORTH_THREADS = 5_000
+_CELLS_WORTH_THREADS = 2_000
+_VOTES_AT_ONCE = 2**22
 
 
 def draw_samples(n_rows: int, n_trees: int, size: int, cross_validates: bool, rng: RRandom) -> Codes:
@@ -38,90 +43,65 @@ def draw_samples(n_rows: int, n_trees: int, size: int, cross_validates: bool, rn
     return samples
 
 
-def grow_trees(
-    x: Columns,
-    n_levels: Ints,
-    ordered: Bools,
-    target_of: Callable[[Codes], Target],
-    samples: Codes,
-    control: Control,
-    cp: float,
-) -> tuple[RpartTree, ...]:
-    def grow(tree: int, stop: Bools) -> RpartTree:
-        rows = samples[tree]
-        return fit_rpart(x.take(rows), n_levels, ordered, target_of(rows), control, cp)
-
+def grow_trees(rows: SortedRows, target: Target, samples: Codes, control: Control, cp: float) -> tuple[RpartTree, ...]:
+    """The trees lack their tables by node and class, which would dwarf the rest. ``with_classes`` adds them."""
+    fitter = SampleFitter(rows, target, control, cp, samples.shape[1], keeps_classes=False)
     # A small tree spends its time in Python, which threads cannot share.
-    most_threads = 1 if samples.shape[1] * len(x) < _CELLS_WORTH_THREADS else None
-    steps = 50 * samples.size * len(x)
-    return tuple(run_tasks(grow, range(len(samples)), label="Bagging", steps=steps, most_threads=most_threads))
+    most_threads = 1 if samples.shape[1] * len(rows.x) < _CELLS_WORTH_THREADS else None
+    steps = 2 * len(samples) * steps_per_tree(rows, target.response.n_classes) * samples.shape[1] / rows.x.n_rows
+    trees = run_tasks(fitter.fit, list(samples), label="Bagging", steps=steps, most_threads=most_threads)
+    return tuple(filter(None, trees))
 
 
-def node_scores(tree: RpartTree, n_classes: int, aggregation: Aggregation) -> Floats:
-    """What each node adds to a row's total: a vote, probabilities, class counts or, without classes, its mean."""
-    nodes = tree.nodes
-    if not n_classes:
-        return nodes.value[:, np.newaxis]
-    scores = np.zeros((len(nodes.value), n_classes))
-    if aggregation == "majority":
-        scores[np.arange(len(scores)), nodes.value.astype(int)] = 1
-    else:
-        # A sample may lack the last classes.
-        known = nodes.probabilities if aggregation == "average" else nodes.class_weights
-        scores[:, : known.shape[1]] = known
-    return scores
+def with_classes(tree: RpartTree, classes: Codes) -> RpartTree:
+    """Add the class weights and probabilities of its nodes, from the classes of the rows that it drew."""
+    target = class_target(classes, None)
+    counts = np.zeros((len(tree.nodes.number), target.response.n_classes))
+    _count_classes(tree.parent, tree.where.astype(np.int64), classes, counts)
+    nodes = tree.nodes._replace(class_weights=counts, probabilities=class_probabilities(counts, target))
+    return replace(tree, nodes=nodes)
 
 
-def add_up(trees: Sequence[RpartTree], x: Columns, n_classes: int, aggregation: Aggregation) -> Floats:
-    """Every tree's scores for every row, summed in tree order."""
-    totals = np.zeros((x.n_rows, max(n_classes, 1)))
-    scored = [(tree.routing, node_scores(tree, n_classes, aggregation)) for tree in trees]
-
-    def add_block(block: tuple[int, int], stop: Bools) -> None:
-        rows = slice(*block)
-        part = x.take(rows)
-        for routing, scores in scored:
-            totals[rows] += scores.take(route(routing, part), axis=0)
-
-    run_tasks(add_block, row_blocks(x.n_rows, 4096), label="Predicting", steps=20 * x.n_rows * len(trees))
-    return totals
+@kernel
+def _count_classes(parent: Ints, where: Ints, classes: Codes, counts: Floats) -> None:
+    for row in range(where.size):
+        counts[where[row], classes[row]] += 1
+    for node in range(parent.size - 1, 0, -1):
+        for k in range(counts.shape[1]):
+            counts[parent[node], k] += counts[node, k]
 
 
-def out_of_bag_nodes(trees: Sequence[RpartTree], samples: Codes, x: Columns) -> Codes:
-    """For each tree and training row, the node where the row ends, or -1 if the tree drew it."""
-    nodes = np.full((len(trees), x.n_rows), -1, dtype=np.int32)
-
-    def place(tree: int, stop: Bools) -> None:
-        left_out = np.flatnonzero(np.bincount(samples[tree], minlength=x.n_rows) == 0)
-        nodes[tree, left_out] = route(trees[tree].routing, x.take(left_out))
-
-    run_tasks(place, range(len(trees)), label="Out-of-bag rows", steps=20 * nodes.size)
-    return nodes
+def add_up(trees: Iterable[RpartTree], ends: Iterable[Codes], totals: Floats, aggregation: Aggregation) -> None:
+    """Add to ``totals`` the probabilities, or the class counts, of the nodes where the rows end."""
+    with Progress("Predicting", None) as progress:
+        for tree, nodes in zip(trees, ends, strict=True):
+            progress.show_time()
+            scores = tree.nodes.probabilities if aggregation == "average" else tree.nodes.class_weights
+            rows = slice(None) if nodes.min(initial=0) > NOT_SENT else nodes > NOT_SENT
+            totals[rows, : scores.shape[1]] += scores[nodes[rows]]  # A sample may lack the last classes.
 
 
-def add_up_out_of_bag(trees: Sequence[RpartTree], nodes: Codes, n_classes: int, aggregation: Aggregation) -> Floats:
-    """Like ``add_up``, over the trees that did not draw each row."""
-    totals = np.zeros((nodes.shape[1], max(n_classes, 1)))
-    for tree, ends in zip(trees, nodes, strict=True):
-        totals[ends >= 0] += node_scores(tree, n_classes, aggregation)[ends[ends >= 0]]
-    return totals
+def majorities(ensemble: Ensemble, x: Columns | Codes, n_rows: int, rng: RRandom) -> Codes:
+    """The winners of ``ensemble.votes(x)``, without holding all those votes at once."""
+    blocks = row_blocks(n_rows, max(_VOTES_AT_ONCE // ensemble.n_classes, 1)) or [(0, 0)]
+    return np.concatenate([winners(ensemble.votes(x, rows=block), rng) for block in blocks])
 
 
 def winners(totals: Floats, rng: RRandom) -> Codes:
     """Each row's class with the highest total. Ties are drawn, row by row."""
-    is_best = totals == totals.max(axis=1, keepdims=True)
-    chosen: Codes = is_best.argmax(axis=1).astype(np.int32)
-    n_best = is_best.sum(axis=1)
-    tied = np.flatnonzero(n_best > 1)
-    if tied.size:
-        places = n_best[tied]
-        with rng.state() as state:
-            _draw_places(state, places)
-        chosen[tied] = (is_best[tied].cumsum(axis=1) > places[:, np.newaxis]).argmax(axis=1)
+    chosen = np.empty(len(totals), np.int32)
+    with rng.state() as state:
+        _choose(totals, state, np.empty(totals.shape[1], np.int32), chosen)
     return chosen
 
 
 @kernel
-def _draw_places(state: twister.State, sizes: Ints) -> None:
-    for i in range(sizes.size):
-        sizes[i] = twister.next_index(state, sizes[i])
+def _choose(totals: Floats, state: twister.State, leaders: Codes, chosen: Codes) -> None:
+    for row in range(len(totals)):
+        best, n_leaders, leaders[0] = totals[row, 0], 0, 0
+        for k in range(leaders.size):
+            best = max(best, totals[row, k])
+        for k in range(leaders.size):
+            leaders[n_leaders] = k
+            n_leaders += totals[row, k] == best
+        chosen[row] = leaders[twister.next_index(state, n_leaders) if n_leaders > 1 else 0]

@@ -65,6 +65,8 @@ def _use_model(name: str) -> None:
             for kind in model.prediction_types.offered:
                 model.predict_as_r(given.get("data", given.get("x")), kind, model.own_stream())
             model.summary()
+            if hasattr(model, "get_tree"):
+                model.get_tree(0)
 
 
 def _count_words() -> None:

@@ -8,7 +8,7 @@ import functools
 import itertools
 import math
 import operator
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -58,6 +58,16 @@ class _Code:
         first = self.builder.insert_element(vector(self.ir.Undefined), scalar, position(0))
         return self.builder.shuffle_vector(first, first, self.vector_of(position)(None))
 
+    def joined(self, scalars: list[Any]) -> Any:
+        vector = self.vector_of(scalars[0].type)(self.ir.Undefined)
+        for lane, scalar in enumerate(scalars):
+            vector = self.builder.insert_element(vector, scalar, self.ir.IntType(32)(lane))
+        return vector
+
+    def shuffled(self, values: Any, lanes: list[int]) -> Any:
+        """A lane past the last gives 0."""
+        return self.builder.shuffle_vector(values, values.type(None), self.vector_of(self.ir.IntType(32))(lanes))
+
     def apply(self, instruction: str, *values: Any) -> Any:
         return getattr(self.builder, instruction)(*map(self.lanes, values))
 
@@ -81,11 +91,9 @@ class _Code:
         return self.builder.call(function, list(map(self.lanes, values)))
 
     def fold(self, values: Any, combine: Callable[[Any, Any], Any]) -> Any:
-        position = self.ir.IntType(32)
         for step in (4, 2, 1):
-            partners = self.vector_of(position)([lane ^ step for lane in range(WIDTH)])
-            values = combine(values, self.builder.shuffle_vector(values, values, partners))
-        return self.builder.extract_element(values, position(0))
+            values = combine(values, self.shuffled(values, [lane ^ step for lane in range(WIDTH)]))
+        return self.builder.extract_element(values, self.ir.IntType(32)(0))
 
     def exp_parts(self, x: Any, low: float, high: float) -> tuple[Any, Any]:
         """Return a power of two and a rest such that exp(x) = power * (1 + rest), with x held within bounds."""
@@ -295,6 +303,88 @@ def flagged(typing_context: Any, array: Any, index: Any, flags: Any) -> Any:
         return builder.icmp_unsigned("!=", builder.and_(values, wanted), values.type(None))
 
     return _types()["mask"](array, index, flags), generate
+
+
+def _looked_up(context: Any, builder: Any, kinds: Any, args: Any) -> Iterator[Any]:
+    """For the arguments ``array, positions, index``: ``array[positions[index + lane]]``, lane by lane."""
+    array, positions = (context.make_array(kinds[k])(context, builder, args[k]).data for k in (0, 1))
+    first = context.cast(builder, args[2], kinds[2], context.typing_context.resolve_value_type(0))
+    for lane in range(WIDTH):
+        position = builder.load(builder.gep(positions, [builder.add(first, first.type(lane))]))
+        yield builder.load(builder.gep(array, [builder.zext(position, first.type)]))
+
+
+@intrinsic
+def pick(typing_context: Any, array: Any, positions: Any, index: Any) -> Any:
+    """``array[positions[index : index + 8]]``, of doubles or unsigned integers. The positions are unsigned."""
+
+    def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        code = _Code(builder)
+        values = code.joined(list(_looked_up(context, builder, signature.args, args)))
+        return values if values.type == code.doubles else builder.uitofp(values, code.doubles)
+
+    return _types()["lanes"](array, positions, index), generate
+
+
+@intrinsic
+def count_on(typing_context: Any, codes: Any, positions: Any, index: Any, counters: Any, step: Any) -> Any:
+    """For each of the eight codes that ``pick`` would give, in turn: read its int64 counter, and add ``step`` to it.
+
+    Returns the high and the low halves of what was read.
+    """
+    from numba import types
+
+    def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        code, start, words = _Code(builder), context.make_array(counters)(context, builder, args[3]).data, []
+        for position in _looked_up(context, builder, signature.args, args):
+            counter = builder.gep(start, [builder.zext(position, args[4].type)])
+            words.append(builder.load(counter))
+            builder.store(builder.add(words[-1], args[4]), counter)
+        both, half = code.joined(words), code.vector_of(code.ir.IntType(32))
+        halves = [
+            builder.uitofp(builder.trunc(part, half), code.doubles) for part in (code.on_bits("lshr", both, 32), both)
+        ]
+        return context.make_tuple(builder, signature.return_type, halves)
+
+    return types.UniTuple(_types()["lanes"], 2)(codes, positions, index, counters, types.int64), generate
+
+
+@intrinsic
+def keep_chosen(typing_context: Any, source: Any, index: Any, chosen: Any, target: Any, place: Any) -> Any:
+    """Copy to ``target[place]`` on those of eight entries whose bit is set in ``chosen``. It writes eight in all."""
+    from numba import types
+    from numba.core.cgutils import global_constant
+
+    def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        code, kinds = _Code(builder), signature.args
+        # A table and a shuffle, because only AVX-512 has an instruction for this, and LLVM's stand-in branches.
+        orders = bytearray(k for bits in range(2**WIDTH) for k in sorted(range(WIDTH), key=lambda k: ~bits >> k & 1))
+        constant = code.ir.Constant(code.ir.ArrayType(code.ir.IntType(8), len(orders)), orders)
+        table = global_constant(builder.module, builder.module.get_unique_name("orders"), constant)
+        table = builder.bitcast(table, code.vector_of(code.ir.IntType(8)).as_pointer())
+        order = builder.zext(builder.load(builder.gep(table, [args[2]]), align=1), code.vector_of(code.ir.IntType(32)))
+        values = builder.load(_address(context, builder, signature, args), align=1)
+        lanes = [builder.extract_element(order, code.ir.IntType(32)(lane)) for lane in range(WIDTH)]
+        kept = code.joined([builder.extract_element(values, lane) for lane in lanes])
+        builder.store(kept, _address(context, builder, signature.replace(args=kinds[3:]), args[3:]), align=1)
+        return context.get_dummy_value()
+
+    return _types()["nothing"](source, index, types.int64, target, place), generate
+
+
+@_giving("lanes")
+def running_sums(code: _Code, values: Lanes) -> Lanes:
+    """Each lane plus all before it, added in pairs."""
+    for step in (1, 2, 4):
+        earlier = [lane - step if lane >= step else WIDTH for lane in range(WIDTH)]
+        values = code.apply("fadd", values, code.shuffled(values, earlier))
+    return values
+
+
+@_giving("lanes")
+def last_lane(code: _Code, values: Lanes) -> Lanes:
+    """The last lane, in every lane."""
+    return code.shuffled(values, [WIDTH - 1] * WIDTH)
 
 
 @_giving("lanes")

@@ -47,6 +47,7 @@ CASES = {name: _fit(name) for name in MODELS} | {
     "mmd-columns": _adapt("mmd", columns=["Sepal.Width", "shape", "Species"], target_formula="~ ."),
     "knn-scaled": _fit("knn", k=4, scale=True),
     "glm-counts": _fit("glm", "cbind(round(Petal.Width), 2) ~ shape + I(shape == 'a') + offset(Sepal.Width / 9)"),
+    "bagging-without-tables": _fit("bagging", nbagg=10, maxdepth=3),
     "c50-boosted": _fit("c50", "shape ~ Sepal.Length + Species", trials=4, earlyStopping=False),
     "calibrated": lambda: pr.calibrate(FORMULA, flowers(), "lda", seed=1),
     "calibrated-isotonic": lambda: pr.calibrate("shape ~ Sepal.Length", flowers(), "svm", method="isotonic", seed=1),

@@ -10,9 +10,9 @@ from pyr_ch6.tree.checks import check_tree
 _BY_CLASS = ("class_weights", "probabilities", "share")
 
 
-def check_rpart(fitted: RpartTree, n_levels: Ints, n_classes: int, n_rows: int) -> None:
-    """``n_levels`` is 0 for a numeric column, and ``n_classes`` for a numeric response."""
-    _check_nodes(fitted.nodes, n_classes)
+def check_rpart(fitted: RpartTree, n_levels: Ints, n_classes: int, n_rows: int, has_tables: bool = True) -> None:
+    """``n_levels`` is 0 for a numeric column, and ``n_classes`` for a numeric response. A bagged tree has no tables."""
+    _check_nodes(fitted.nodes, n_classes, has_tables)
     _check_splits(fitted, n_levels)
     require_shape(fitted.where, (n_rows,), "where")
     require_positions(fitted.where, len(fitted.nodes.number), "where")
@@ -21,7 +21,7 @@ def check_rpart(fitted: RpartTree, n_levels: Ints, n_classes: int, n_rows: int) 
     check_tree(fitted.routing, n_levels)
 
 
-def _check_nodes(nodes: Nodes, n_classes: int) -> None:
+def _check_nodes(nodes: Nodes, n_classes: int, has_tables: bool) -> None:
     n_nodes = nodes.number.size
     for name, array in nodes._asdict().items():
         if name not in _BY_CLASS:
@@ -33,11 +33,11 @@ def _check_nodes(nodes: Nodes, n_classes: int) -> None:
     if not n_classes:
         require(not any(getattr(nodes, name).size for name in _BY_CLASS), "the nodes' classes")
         return
-    require_shape(nodes.probabilities, (n_nodes, None), "the nodes' probabilities")
+    require_shape(nodes.probabilities, (n_nodes * has_tables, None), "the nodes' probabilities")
     require_shape(nodes.class_weights, nodes.probabilities.shape, "the nodes' class_weights")
     require_shape(nodes.share, (n_nodes,), "the nodes' share")
     require(nodes.probabilities.shape[1] <= n_classes, "the nodes' probabilities")
-    require_positions(nodes.value, nodes.probabilities.shape[1], "the nodes' classes")
+    require_positions(nodes.value, nodes.probabilities.shape[1] if has_tables else n_classes, "the nodes' classes")
 
 
 def _check_splits(fitted: RpartTree, n_levels: Ints) -> None:

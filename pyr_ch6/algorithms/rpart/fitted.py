@@ -1,23 +1,27 @@
 """A fitted tree, in the shape of R's ``frame``, ``splits``, ``csplit`` and ``cptable``."""
 
 import functools
+from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from pyr_ch6.runtime.arrays import Bools, Codes, Floats, Ints
+from pyr_ch6.tree.routing import Router
 from pyr_ch6.tree.tree import NO_BRANCH, Tree, starts
 
 GOES_LEFT, GOES_NOWHERE, GOES_RIGHT = 1, 2, 3  # R's codes in csplit.
 CP, N_SPLITS, RELATIVE_ERROR, CROSS_ERROR, CROSS_SPREAD = range(5)
+_BRANCH_OF_CODE = np.array([NO_BRANCH, 0, NO_BRANCH, 1], dtype=np.int16)
 
 
 class Nodes(NamedTuple):
     """One entry per node, in preorder. Node i of ``number`` has the children 2i and 2i + 1.
 
-    ``value`` is a mean, or a class code from 0. The last three are empty for a numeric response.
+    ``value`` is a mean, or a class code from 0. The last three are empty for a numeric response, and the two
+    tables by class for a bagged tree.
     """
 
     number: Ints
@@ -68,7 +72,7 @@ class RpartTree:
     @functools.cached_property
     def parent(self) -> Ints:
         """The root is its own parent."""
-        return self.position_of(np.maximum(self.nodes.number // 2, 1))
+        return _positions(np.maximum(self.nodes.number // 2, 1), self.nodes.number)
 
     @property
     def n_leaves(self) -> int:
@@ -78,10 +82,6 @@ class RpartTree:
     def depth(self) -> int:
         return int(self.nodes.number.max()).bit_length() - 1
 
-    def position_of(self, numbers: Ints) -> Ints:
-        order = self.nodes.number.argsort()
-        return order[self.nodes.number.searchsorted(numbers, sorter=order)]
-
     def roles(self) -> tuple[Ints, Bools, Bools]:
         """Each split's node, whether it is the primary, and whether it is a surrogate."""
         node = np.repeat(np.arange(len(self.nodes.number)), np.diff(self.split_start))
@@ -89,41 +89,13 @@ class RpartTree:
         return node, place == 0, place > self.nodes.n_competitors[node]
 
     @functools.cached_property
+    def router(self) -> Router:
+        return router_of([self])
+
+    @property
     def routing(self) -> Tree:
         """The tree as ``predict`` follows it."""
-        nodes, splits = self.nodes, self.splits
-        node, is_primary, is_surrogate = self.roles()
-        used = is_primary | (is_surrogate & (self.usesurrogate > 0))
-        ncat, cut_or_row = splits.ncat[used], splits.cut_or_row[used]
-        is_factor = ncat > 1
-        branch_start = starts(np.maximum(ncat, 2))
-        branches = np.empty(branch_start[-1], dtype=np.int16)
-        lower_bins = branch_start[:-1][~is_factor]
-        branches[lower_bins], branches[lower_bins + 1] = ncat[~is_factor] > 0, ncat[~is_factor] < 0
-        if is_factor.any():
-            codes = self.csplit[cut_or_row[is_factor].astype(int) - 1]
-            codes = codes[np.arange(codes.shape[1]) < ncat[is_factor, np.newaxis]]
-            branches[np.repeat(is_factor, np.diff(branch_start))] = np.where(
-                codes == GOES_NOWHERE, NO_BRANCH, codes == GOES_RIGHT
-            )
-
-        children = self.position_of(np.add.outer(2 * nodes.number[nodes.is_inner], [0, 1]).ravel())
-        fallback = np.full(len(nodes.number), NO_BRANCH)
-        if self.usesurrogate == 2:
-            n_left, n_right = nodes.n[children[::2]], nodes.n[children[1::2]]
-            fallback[nodes.is_inner] = np.where(n_left == n_right, NO_BRANCH, n_left < n_right)
-        return Tree(
-            child_start=starts(2 * nodes.is_inner),
-            children=children,
-            rule_start=starts(np.bincount(node[used], minlength=len(nodes.number))),
-            fallback=fallback,
-            column=splits.column[used],
-            cut_start=starts(~is_factor),
-            # R sends a value on the cut upwards, and the shared tree downwards.
-            cuts=np.nextafter(cut_or_row[~is_factor], -np.inf),
-            branch_start=branch_start,
-            branches=branches,
-        )
+        return self.router.tree
 
     def pruned(self, cp: float) -> "RpartTree":
         """R's ``prune``: inner nodes whose complexity is at most ``cp`` become leaves."""
@@ -149,11 +121,62 @@ class RpartTree:
             splits=splits,
             csplit=csplit,
             cptable=cptable,
-            where=surviving_position(kept)[self.where],
+            # In preorder, the last node kept before one that goes is its nearest ancestor.
+            where=(kept.cumsum(dtype=np.int32) - np.int32(1))[self.where],
             usesurrogate=self.usesurrogate,
         )
 
 
-def surviving_position(kept: Bools) -> Codes:
-    """Each node's new position or, if it goes, its nearest ancestor's: in preorder, the last kept before it."""
-    return kept.cumsum(dtype=np.int32) - np.int32(1)
+def _positions(wanted: Ints, numbers: Ints) -> Ints:
+    order = numbers.argsort()
+    return order[numbers[order].searchsorted(wanted)]
+
+
+def router_of(trees: Sequence[RpartTree]) -> Router:
+    """One router for several trees. Small ones then share Python's work."""
+    sizes = np.array([len(tree.nodes.number) for tree in trees])
+    nodes: Any = Nodes._make(zip(*(tree.nodes for tree in trees), strict=True))
+    splits: Any = Splits._make(zip(*(tree.splits for tree in trees), strict=True))
+    wanted = nodes.number, nodes.is_inner, nodes.n, nodes.n_competitors, nodes.n_surrogates
+    number, is_inner, n, n_competitors, n_surrogates = (np.concatenate(part) for part in wanted)
+    usesurrogate = np.array([tree.usesurrogate for tree in trees]).repeat(sizes)
+
+    # A node's rules are its primary split and its surrogates, which follow the competitors.
+    n_rules = is_inner + n_surrogates * (usesurrogate > 0)
+    rule_start, first_splits = starts(n_rules), starts(is_inner + n_competitors + n_surrogates)[:-1]
+    used = np.arange(rule_start[-1]) + (first_splits + n_competitors - rule_start[:-1]).repeat(n_rules)
+    used[rule_start[:-1][is_inner]] = first_splits[is_inner]
+    column, ncat, cut_or_row = (np.concatenate(part)[used] for part in (splits.column, splits.ncat, splits.cut_or_row))
+
+    is_cut, roots, n_slots = ncat < 2, starts(sizes), np.maximum(ncat, 2)
+    branch_start = starts(n_slots)
+    branches = np.empty(branch_start[-1], dtype=np.int16)
+    lower_bins, below = branch_start[:-1][is_cut], ncat[is_cut] > 0
+    branches[lower_bins], branches[lower_bins + 1] = below, ~below
+    if not is_cut.all():
+        width, tables = ncat.max(), [tree.csplit for tree in trees]
+        first_rows = starts(np.array([len(table) for table in tables]))[:-1].repeat(np.diff(rule_start[roots]))
+        csplit = np.zeros((sum(map(len, tables)), width), np.int8)
+        for table, end in zip(tables, np.cumsum([len(table) for table in tables]).tolist(), strict=True):
+            csplit[end - len(table) : end, : table.shape[1]] = table[:, :width]
+        codes = csplit[(first_rows + cut_or_row)[~is_cut].astype(np.int64) - 1]
+        branches[(~is_cut).repeat(n_slots)] = _BRANCH_OF_CODE[codes[np.arange(width) < ncat[~is_cut, np.newaxis]]]
+
+    # Each tree's numbers get a range of their own.
+    offsets = (np.arange(len(trees)) << 32).repeat(sizes)
+    children = _positions(np.add.outer((offsets + 2 * number)[is_inner], [0, 1]).ravel(), offsets + number)
+    fallback, n_left, n_right = np.full(len(number), NO_BRANCH), n[children[::2]], n[children[1::2]]
+    fallback[is_inner] = np.where((n_left == n_right) | (usesurrogate[is_inner] < 2), NO_BRANCH, n_left < n_right)
+    tree = Tree(
+        child_start=starts(2 * is_inner),
+        children=children,
+        rule_start=rule_start,
+        fallback=fallback,
+        column=column,
+        cut_start=starts(is_cut),
+        # R sends a value on the cut upwards, and the shared tree downwards.
+        cuts=np.nextafter(cut_or_row[is_cut], -np.inf),
+        branch_start=branch_start,
+        branches=branches,
+    )
+    return Router.of(tree, roots[:-1])

@@ -19,8 +19,9 @@ from pyr_ch6.algorithms.rpart.problem import (
     Sample,
     Search,
     Sides,
+    loss_of,
 )
-from pyr_ch6.algorithms.rpart.search import MISLED, rank_splits
+from pyr_ch6.algorithms.rpart.search import MISLED, end_of_present, rank_splits
 from pyr_ch6.algorithms.rpart.surrogates import rank_surrogates
 from pyr_ch6.runtime.arrays import Array, Bools, Codes, Floats, Ints
 from pyr_ch6.runtime.columns import column_at
@@ -36,25 +37,29 @@ def grow(
     control: Control,
     search: Search,
     sample: Sample,
+    held: Rows,
     growth: Growth,
     stop: Bools,
 ) -> bool:
     """Carry on from the newest node. Return False when ``growth`` needs more room, and True when done."""
     progress, nodes, lists, side = growth.progress[0], growth.nodes, sample.lists, sample.side
-    alpha, keeps_rules, n_columns = progress.alpha, growth.rules.size > 0, predictors.cost.size
+    keeps_rules, n_columns = not held.size, predictors.cost.size
+    if not progress.n_nodes:
+        _add_node(nodes, progress, 0, 1, 0, progress.n_rows, 0, held.size)
     while not stop[0]:
         index = progress.n_nodes - 1
         out_of_rules = progress.n_rules + 2 * n_columns > growth.rules.size
         out_of_sides = progress.n_sides + 2 * search.sides.size > growth.sides.size
         if index + 2 > nodes.size or (keeps_rules and (out_of_rules or out_of_sides)):
             return False
-        node, class_weights = nodes[index], growth.class_weights[index]
-        home = lists[predictors.home if index else DATA_ORDER]
-        moments = _summarise(node, index, response, home, class_weights, sample.where, search.rest)
-        for i in range(node.held_start, node.held_end):
-            sample.where[sample.held[i]] = index
+        node, home = nodes[index], lists[predictors.home if index else DATA_ORDER]
+        n_present, moments = _summarise(node, response, home, search)
+        for k in range(response.n_classes if growth.class_weights.size else 0):
+            growth.class_weights[index, k] = search.class_weights[k]
         if not index:
             node.ceiling = node.risk
+            progress.alpha = progress.alpha if math.isnan(progress.cp) else progress.cp * node.risk
+        alpha, present = progress.alpha, search.present[:n_present]
         ceiling = min(node.risk, node.ceiling)
 
         n_ranked = 0
@@ -62,14 +67,15 @@ def grow(
             if progress.owes_lists == node.parent:
                 # Put off until now, because it is wasted if both children are leaves.
                 parent, progress.owes_lists = nodes[node.parent], -1
+                drops = parent.n_left + parent.n_right < parent.end - parent.start
                 for other in range(predictors.first_list, lists.shape[0]):
                     if other != predictors.home:
-                        partition(lists[other], parent.start, parent.end, side, sample.spare)
+                        partition(lists[other], parent.start, parent.end, side, drops, sample.spare)
             capacity = control.maxcompete + 1 if keeps_rules else 1
             n_ranked = MISLED
             while n_ranked == MISLED:
                 n_ranked = rank_splits(
-                    node, class_weights, progress, response, predictors, control, search, lists, capacity, moments, stop
+                    node, present, progress, response, predictors, control, search, lists, capacity, moments, stop
                 )
                 moments = (moments[0], moments[1], math.inf)
 
@@ -79,8 +85,10 @@ def grow(
             primary = search.found[search.ranked[0]]
             rows = lists[predictors.list_of[primary.column]]
             left, right, n_unplaced = _follow_primary(
-                node, primary, search.sides, predictors.x, rows, sample.held, response.weights, side
+                node, primary, search.sides, predictors, rows, held, response, side
             )
+            if n_unplaced:
+                _mark_rows(node, index, home, held, sample.where)
             n_surrogates = 0
             if control.maxsurrogate and (keeps_rules or (n_unplaced and control.usesurrogate)):
                 n_surrogates = rank_surrogates(
@@ -98,17 +106,21 @@ def grow(
                     search,
                     predictors.x,
                     rows,
-                    sample.held,
+                    held,
                     side,
                 )
             if keeps_rules:
                 _record(progress, n_surrogates, search, predictors.level_start, growth.rules, growth.sides)
             node.n_competitors, node.n_surrogates = n_ranked - 1, n_surrogates
-            node.n_left, node.n_right = partition(lists[predictors.home], node.start, node.end, side, sample.spare)
-            node.held_left, node.held_right = partition(sample.held, node.held_start, node.held_end, side, sample.spare)
+            drops = n_unplaced > 0
+            node.n_left, node.n_right = partition(
+                lists[predictors.home], node.start, node.end, side, drops, sample.spare
+            )
+            node.held_left, node.held_right = partition(held, node.held_start, node.held_end, side, drops, sample.spare)
             progress.owes_lists = index
         else:
             node.complexity, node.subtree_risk = alpha, node.risk
+            _mark_rows(node, index, home, held, sample.where)
         if not _next_node(nodes, progress, n_ranked > 0):
             break
     for index in range(1, progress.n_nodes):
@@ -117,19 +129,35 @@ def grow(
 
 
 @inner_kernel
-def _summarise(
-    node: Any, index: int, response: Response, rows: Rows, class_weights: Floats, where: Codes, risks: Floats
-) -> tuple[float, float, float]:
-    """Fill in a node's weight, value and risk. Return its weight, mean and tolerance for the screens."""
+def _mark_rows(node: Any, index: int, rows: Rows, held: Rows, where: Codes) -> None:
+    """Note that a node's rows have come this far."""
+    for i in range(node.start, node.end):
+        where[rows[np.uint64(i)]] = index
+    for i in range(node.held_start, node.held_end):
+        where[held[np.uint64(i)]] = index
+
+
+@inner_kernel
+def _summarise(node: Any, response: Response, rows: Rows, search: Search) -> tuple[int, tuple[float, float, float]]:
+    """Fill in a node's weight, value and risk, and its classes in ``search``.
+
+    Return how many classes it has; and its weight, mean and tolerance for the screens.
+    """
+    class_weights, counts, present, n_present = search.class_weights, search.counts, search.present, 0
     total, weighted_sum, lightest = 0.0, 0.0, math.inf if response.screen_weights.size else 1.0
+    for k in range(response.n_classes):
+        class_weights[k], counts[k] = 0.0, 0
     for i in range(node.start, node.end):
         row = rows[np.uint64(i)]
         weight = 1.0 if response.unit_weights else response.weights[row]
-        where[row] = index
         total += weight
         if response.n_classes:
-            class_weights[response.classes[row]] += weight
-            weighted_sum += weight * response.risk_factor[response.classes[row]]
+            code = response.classes[row]
+            if response.unit_weights:
+                counts[code] += 1  # The next row need not wait as long as for a sum of floats.
+            else:
+                class_weights[code] += weight
+            weighted_sum += weight * response.risk_factor[code]
         else:
             weighted_sum += response.values[row] * weight
         if response.screen_weights.size:
@@ -138,19 +166,13 @@ def _summarise(
 
     if response.n_classes:
         node.reach, screen_total = weighted_sum, 0.0
-        for predicted in range(response.n_classes):
-            risks[predicted] = 0.0
         for k in range(response.n_classes):
-            weight, factor = class_weights[k], response.risk_factor[k]
-            for predicted in range(response.n_classes if weight else 0):  # An absent class would add exact zeros.
-                risks[predicted] += weight * response.loss[k, predicted] * factor
-        for predicted in range(response.n_classes):
-            if not predicted or risks[predicted] < node.risk:
-                node.risk, node.value = risks[predicted], predicted
-            weighted_sum = class_weights[predicted] * (
-                response.split_factor[predicted] if response.screen_weights.size else 1.0
-            )
+            class_weights[k] += counts[k]
+            present[n_present] = k
+            n_present += class_weights[k] > 0
+            weighted_sum = class_weights[k] * (response.split_factor[k] if response.screen_weights.size else 1.0)
             screen_total += weighted_sum
+        _choose_class(node, response, class_weights, present, n_present)
         total, mean = screen_total, weighted_sum / screen_total  # The mean is used with two classes only.
         scale, size, spread = total, 1.0, 8.0
     else:
@@ -165,7 +187,24 @@ def _summarise(
     # How far a running total of weights can drift. A row lighter than that makes R's own scores erratic.
     drift = (node.end - node.start) * _EPSILON * total
     tolerance = 1e-9 * scale + 8 * drift * size * spread + 4 * drift * size * drift * size / lightest
-    return total, mean, tolerance if lightest > 16 * drift and 1e-100 < scale < 1e100 else math.inf
+    return n_present, (total, mean, tolerance if lightest > 16 * drift and 1e-100 < scale < 1e100 else math.inf)
+
+
+@inner_kernel
+def _choose_class(node: Any, response: Response, class_weights: Floats, present: Rows, n_present: int) -> None:
+    """The first class of least risk. If all mistakes cost the same, only the heaviest classes can have it."""
+    factor, heaviest, is_first = response.risk_factor, 0.0, True
+    for place in range(0 if response.loss.size else n_present):
+        heaviest = max(heaviest, class_weights[present[place]] * factor[present[place]])
+    for predicted in range(response.n_classes):
+        if class_weights[predicted] * factor[predicted] < heaviest - 1e-9 * node.reach:
+            continue
+        risk = 0.0
+        for place in range(n_present):  # An absent class would add an exact zero.
+            k = int(present[place])
+            risk += class_weights[k] * loss_of(response.loss, k, predicted) * factor[k]
+        if is_first or risk < node.risk:
+            node.risk, node.value, is_first = risk, predicted, False
 
 
 @inner_kernel
@@ -182,15 +221,34 @@ def _record(progress: Any, n_ranked: int, search: Search, level_start: Ints, rul
 
 @inner_kernel
 def _follow_primary(
-    node: Any, primary: Any, sides: Sides, x: Ints, rows: Rows, held: Rows, weights: Floats, side: Sides
+    node: Any,
+    primary: Any,
+    sides: Sides,
+    predictors: Predictors,
+    rows: Rows,
+    held: Rows,
+    response: Response,
+    side: Sides,
 ) -> tuple[float, float, int]:
     """Set each row's side. Return the training weight on the left and right, and how many rows have no side."""
-    values, left, right, n_unplaced = column_at(x, primary.column), 0.0, 0.0, 0
-    for i in range(node.start, node.end):
+    values, start, end = column_at(predictors.x, primary.column), node.start, node.end
+    # In a sorted list, a row's place tells its side. That spares fetching its value.
+    is_cut = primary.below != NO_SIDE
+    present_end = end_of_present(rows, values, start, end, is_cut and predictors.has_gaps[primary.column])
+    first_above, high = start + 0, present_end
+    while is_cut and first_above < high:
+        middle = (first_above + high) // 2
+        first_above, high = (middle + 1, high) if values[rows[middle]] < primary.cut else (first_above, middle)
+    left, right, n_unplaced, below = 0.0, 0.0, 0, primary.below
+    for i in range(start, end):
         row = rows[np.uint64(i)]
-        goes = side[row] = side_by_rule(primary, sides, values[row])
-        left += weights[row] * (goes == LEFT)
-        right += weights[row] * (goes == RIGHT)
+        if is_cut:
+            goes = below ^ (i >= first_above) if i < present_end else NO_SIDE
+        else:
+            goes = side_by_rule(primary, sides, values[row])
+        side[row], weight = goes, 1.0 if response.unit_weights else response.weights[row]
+        left += weight * (goes == LEFT)
+        right += weight * (goes == RIGHT)
         n_unplaced += goes == NO_SIDE
     for i in range(node.held_start, node.held_end):
         goes = side[held[i]] = side_by_rule(primary, sides, values[held[i]])
@@ -217,7 +275,7 @@ def _place_rest(
         is_held = step >= n_training
         row = held[node.held_start + step - n_training] if is_held else rows[node.start + step]
         # A training row whose level has no side, because it has no weight, stays.
-        if side[row] != NO_SIDE or not (is_held or not math.isfinite(column_at(x, primary)[row])):
+        if side[row] != NO_SIDE if is_held else math.isfinite(column_at(x, primary)[row]):
             continue
         for place in range(n_surrogates):
             rule = search.found[search.ranked[place]]
@@ -241,20 +299,28 @@ def _next_node(nodes: Array, progress: Any, was_split: bool) -> bool:
         if not index:
             return False
         index = nodes[index].parent
-    parent, child = nodes[index], nodes[new]
-    child.parent, progress.n_nodes = index, new + 1
+    parent, left = nodes[index], nodes[index + 1]
     if was_split:
-        child.number, child.start, child.held_start = 2 * parent.number, parent.start, parent.held_start
-        child.end, child.held_end = child.start + parent.n_left, child.held_start + parent.held_left
-        gain = parent.risk
+        number, start, held_start, gain = 2 * parent.number, parent.start, parent.held_start, parent.risk
     else:
-        left, parent.right = nodes[index + 1], new
-        child.number, child.start, child.held_start = left.number + 1, left.end, left.held_end
-        child.end, child.held_end = child.start + parent.n_right, child.held_start + parent.held_right
+        number, start, held_start, parent.right = left.number + 1, left.end, left.held_end, new
         gain = max((parent.risk - left.subtree_risk) / (left.subtree_splits + 1), parent.risk - left.risk)
+    size, n_held = (parent.n_left, parent.held_left) if was_split else (parent.n_right, parent.held_right)
+    _add_node(nodes, progress, index, number, start + 0, size + 0, held_start + 0, n_held + 0)
     # R's bound on what the child can still gain. It may stop a branch that pruning would keep.
-    child.ceiling = min(parent.ceiling, gain) - alpha
+    nodes[new].ceiling = min(parent.ceiling, gain) - alpha
     return True
+
+
+@inner_kernel
+def _add_node(
+    nodes: Array, progress: Any, parent: int, number: int, start: int, size: int, held_start: int, n_held: int
+) -> None:
+    node = nodes[progress.n_nodes]
+    node.parent, node.number, node.start, node.end = parent, number, start, start + size
+    node.held_start, node.held_end = held_start, held_start + n_held
+    node.right = node.n_competitors = node.n_surrogates = node.subtree_splits = 0
+    progress.n_nodes += 1
 
 
 @inner_kernel

@@ -6,10 +6,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pyr_ch6.runtime.arrays import Array, Bools, Codes, Floats, Ints
+from pyr_ch6.runtime.kernel import inner_kernel
 
 # Unsigned, so that indexing with a row needs no test for a negative number.
 Rows: TypeAlias = NDArray[np.uint32]
 Sides: TypeAlias = NDArray[np.uint8]
+# Narrow, because they are read in every column's order, and so should fit in the processor's cache.
+Classes: TypeAlias = NDArray[np.uint16]
 
 LEFT, RIGHT, NO_SIDE = 0, 1, 2
 DATA_ORDER = 0  # The first list of rows.
@@ -33,11 +36,13 @@ class Response(NamedTuple):
     Parameters
     ----------
     values, classes
-        The numbers, or the class codes as floats; and the codes as integers.
+        The numbers, or the class codes.
     n_classes
         0 for a numeric response.
     split_factor, risk_factor
         What a unit of each class's weight counts for when choosing a split, and in a node's risk.
+    loss
+        By true and predicted class; empty if every mistake costs 1.
     screen_weights
         Each row's weight times its split factor; empty if that is 1 for all, up to rounding.
     x_log_x
@@ -45,7 +50,7 @@ class Response(NamedTuple):
     """
 
     values: Floats
-    classes: Rows
+    classes: Classes
     weights: Floats
     unit_weights: bool
     n_classes: int
@@ -57,6 +62,11 @@ class Response(NamedTuple):
     x_log_x: Floats
 
 
+@inner_kernel
+def loss_of(loss: Floats, truth: int, predicted: int) -> float:
+    return float(loss[truth, predicted] if loss.size else 0.0 if truth == predicted else 1.0)
+
+
 class Predictors(NamedTuple):
     """The columns, and where their rows are listed.
 
@@ -66,6 +76,8 @@ class Predictors(NamedTuple):
         ``Columns.table``.
     level_start
         Where each unordered factor's levels begin among all levels. Other columns have none.
+    has_gaps, has_ties
+        Whether a column has missing values; and whether it is sorted, and two rows share a value.
     list_of
         Each column's list of rows: ascending with missing values last, or ``DATA_ORDER`` for a factor.
     home
@@ -77,6 +89,7 @@ class Predictors(NamedTuple):
     x: Ints
     level_start: Ints
     has_gaps: Bools
+    has_ties: Bools
     cost: Floats
     list_of: Ints
     home: int
@@ -110,18 +123,20 @@ LEVEL = np.dtype(
         *((name, np.float64) for name in ("weight", "right_weight", "sum", "key")),
     ]
 )
-# All that cross-validation reads of a fold's node.
-FOLD_NODE = np.dtype([("parent", np.int32), ("value", np.float64), ("complexity", np.float64)], align=True)
+# Unless ``cp`` is NaN, ``alpha`` becomes that share of the root's risk.
 PROGRESS = np.dtype(
     [
-        *((name, np.int64) for name in ("n_nodes", "n_rules", "n_sides", "owes_lists")),
-        *((name, np.float64) for name in ("alpha", "largest_improve", "smallest_improve")),
+        *((name, np.int64) for name in ("n_rows", "n_nodes", "n_rules", "n_sides", "owes_lists")),
+        *((name, np.float64) for name in ("cp", "alpha", "largest_improve", "smallest_improve")),
     ]
 )
 
 
 class Search(NamedTuple):
-    """Scratch space for finding one node's splits. ``found`` and ``sides`` hold each predictor's best."""
+    """Scratch space for finding one node's splits. ``found`` and ``sides`` hold each predictor's best.
+
+    ``class_weights`` are the node's, and ``present`` begins with the classes that have some.
+    """
 
     screens: Array
     found: Array
@@ -131,17 +146,19 @@ class Search(NamedTuple):
     levels: Array
     level_order: Ints
     level_classes: Floats
+    class_weights: Floats
+    present: Rows
     moved: Floats
     rest: Floats
     rest_scores: Floats
     counts: Ints
+    eights: Floats
 
 
 class Sample(NamedTuple):
-    """One tree's rows: the lists, the held-out rows, and each row's side and deepest node."""
+    """One tree's rows: the lists, which have a row once for each draw of it, and each row's side and deepest node."""
 
     lists: Rows
-    held: Rows
     spare: Rows
     side: Sides
     where: Codes

@@ -10,9 +10,30 @@ from typing import Any
 
 import numpy as np
 
-from pyr_ch6.algorithms.rpart.problem import Rows
-from pyr_ch6.runtime.arrays import Floats, Ints
+from pyr_ch6.algorithms.rpart.problem import Classes, Response, Rows, Search
+from pyr_ch6.runtime.arrays import Array, Floats
 from pyr_ch6.runtime.kernel import inner_kernel
+from pyr_ch6.runtime.simd import WIDTH, any_of, count_on, counting, last_lane, pick, running_sums, splat, store, where
+
+
+@inner_kernel
+def differ(x: Floats, has_ties: bool, row: int, other: int) -> bool:
+    """Whether two listed rows have different values. Fetching those is slow, and mostly needless."""
+    return bool(row != other and (not has_ties or x[row] != x[other]))
+
+
+@inner_kernel
+def _meet_eight(
+    screen: Any, rows: Rows, x: Floats, has_ties: bool, gains: Floats, first: int, bar: float, tolerance: float
+) -> float:
+    """Take in the gains of the cuts after eight positions from ``first`` on, and return the new bar."""
+    for k in range(WIDTH):
+        i = first + k
+        if gains[k] >= bar and differ(x, has_ties, rows[np.uint64(i)], rows[np.uint64(i + 1)]):
+            screen.first, screen.last = i if gains[k] > screen.gain + tolerance else screen.first, i
+            screen.gain = max(screen.gain, gains[k])
+            bar = max(bar, screen.gain - tolerance)
+    return bar
 
 
 @inner_kernel
@@ -20,8 +41,10 @@ def screen_by_mean(
     screen: Any,
     rows: Rows,
     x: Floats,
-    y: Floats,
+    has_ties: bool,
+    y: Array,
     weights: Floats,
+    gains: Floats,
     start: int,
     end: int,
     total: float,
@@ -40,21 +63,22 @@ def screen_by_mean(
         surplus += (y[rows[i]] - mean) * weight
     mean -= surplus / total
 
-    allowed, first, last, best = screen.first, 0, -1, -math.inf
-    moved = deviation = 0.0
-    scaled_bar = bar / total
-    for i in range(start, screen.last + 1):
-        row = rows[np.uint64(i)]
-        weight = weights[row] if weights.size else 1.0
-        moved += weight
-        deviation += (y[row] - mean) * weight
-        balance = moved * (total - moved)
-        if deviation * deviation >= scaled_bar * balance and i >= allowed and x[row] != x[rows[np.uint64(i + 1)]]:
-            gain = deviation * deviation * total / balance
-            first, last = i if gain > best + tolerance else first, i
-            best = max(best, gain)
-            scaled_bar = max(scaled_bar, (best - tolerance) / total)
-    screen.gain, screen.first, screen.last = best, first, last
+    allowed, last_allowed, moved, deviation = screen.first, screen.last, splat(0.0), splat(0.0)
+    screen.gain, screen.first, screen.last, places = -math.inf, 0, -1, counting(start)
+    for i in range(start, last_allowed + 1, WIDTH):
+        deviations = pick(y, rows, i) - mean
+        if weights.size:
+            eight_weights = pick(weights, rows, i)
+            moved, deviations = last_lane(moved) + running_sums(eight_weights), deviations * eight_weights
+        else:
+            moved = places - (start - 1)
+        deviation = last_lane(deviation) + running_sums(deviations)
+        score, balance = deviation * deviation * total, moved * (total - moved)
+        may_win = (score >= bar * balance) & (places >= allowed) & (places <= last_allowed)
+        if any_of(may_win):
+            store(gains, 0, where(may_win, score / balance, -math.inf))
+            bar = _meet_eight(screen, rows, x, has_ties, gains, i, bar, tolerance)
+        places += WIDTH
 
 
 @inner_kernel
@@ -62,13 +86,11 @@ def screen_by_class(
     screen: Any,
     rows: Rows,
     x: Floats,
-    classes: Rows,
-    weights: Floats,
-    information: bool,
-    x_log_x: Floats,
+    has_ties: bool,
+    response: Response,
+    search: Search,
+    present: Rows,
     start: int,
-    totals: Floats,
-    rest_scores: Floats,
     bar: float,
     tolerance: float,
 ) -> None:
@@ -76,11 +98,17 @@ def screen_by_class(
 
     Each side's purity is summed from its own end: subtracting from a total would lose a small side's digits.
     """
-    end, n_classes = screen.end, totals.size // 2
+    classes, weights, information, x_log_x = (
+        response.classes,
+        response.screen_weights,
+        response.information,
+        response.x_log_x,
+    )
+    end, totals, class_terms, rest_scores = screen.end, search.moved, search.rest, search.rest_scores
     allowed, last_allowed, first, last, best = screen.first, screen.last, 0, -1, -math.inf
     for forwards in (False, True):
-        for k in range(totals.size):
-            totals[k] = 0.0
+        for place in range(present.size):
+            totals[present[place]] = class_terms[present[place]] = 0.0
         size = terms = 0.0
         for step in range(last_allowed + 1 - start if forwards else end - start):
             i = start + step if forwards else end - 1 - step
@@ -93,15 +121,15 @@ def screen_by_class(
                 purity = terms / size
             else:
                 term = x_log_x[np.uint32(grown)] if x_log_x.size else grown * math.log(grown)
-                terms += term - totals[n_classes + k]
-                totals[n_classes + k] = term
+                terms += term - class_terms[k]
+                class_terms[k] = term
                 purity = terms - (x_log_x[np.uint32(size)] if x_log_x.size else size * math.log(size))
             totals[k] = grown
             if not forwards:
                 rest_scores[np.uint64(i - start)] = purity
                 continue
             gain = purity + rest_scores[np.uint64(step + 1)] - rest_scores[0]
-            if gain >= bar and i >= allowed and x[row] != x[rows[np.uint64(i + 1)]]:
+            if gain >= bar and i >= allowed and differ(x, has_ties, row, rows[np.uint64(i + 1)]):
                 first, last = i if gain > best + tolerance else first, i
                 best = max(best, gain)
                 bar = max(bar, best - tolerance)
@@ -113,37 +141,37 @@ def screen_by_count(
     screen: Any,
     rows: Rows,
     x: Floats,
-    classes: Rows,
+    has_ties: bool,
+    classes: Classes,
+    search: Search,
+    present: Rows,
     start: int,
     end: int,
-    node_counts: Floats,
-    counts: Ints,
     bar: float,
     tolerance: float,
 ) -> None:
     """Screen by gini when all rows weigh the same. Whole numbers lose no digits, so one pass will do."""
-    n_classes, n, moved_squares, rest_squares = node_counts.size, screen.end - start, 0, 0
-    moved, rest = counts[0], counts[1]
-    for k in range(n_classes):
-        moved[k], rest[k] = 0, int(node_counts[k])
+    # A class's counter holds what its next row adds to the moved side's sum of squares, above what it takes from the
+    # rest's.
+    n, counters, squares = float(screen.end - start), search.counts, 0
+    for place in range(present.size):
+        k = present[place]
+        count = int(search.class_weights[k])
+        counters[k], squares = (1 << 32) + 2 * count - 1, squares + count * count
     for i in range(screen.end, end):
-        rest[classes[rows[i]]] -= 1
-    for k in range(n_classes):
-        rest_squares += rest[k] * rest[k]
+        squares -= counters[classes[rows[i]]] - (1 << 32)
+        counters[classes[rows[i]]] -= 2
 
-    allowed, first, last, best, purity = screen.first, 0, -1, -math.inf, rest_squares / n
-    n_moved, bar = 0.0, bar + purity
-    for i in range(start, screen.last + 1):
-        row = rows[np.uint64(i)]
-        code = classes[row]
-        in_moved, in_rest = moved[code], rest[code]
-        moved[code], rest[code] = in_moved + 1, in_rest - 1
-        moved_squares += 2 * in_moved + 1
-        rest_squares -= 2 * in_rest - 1
-        n_moved += 1
-        score, balance = moved_squares * (n - n_moved) + rest_squares * n_moved, n_moved * (n - n_moved)
-        if score >= bar * balance and i >= allowed and x[row] != x[rows[np.uint64(i + 1)]]:
-            first, last = i if score / balance > best + tolerance else first, i
-            best = max(best, score / balance)
-            bar = max(bar, best - tolerance)
-    screen.gain, screen.first, screen.last = best - purity, first, last
+    allowed, last_allowed, purity = screen.first - start + 1, screen.last - start + 1, squares / n
+    moved, moved_squares, rest_squares = counting(1.0), splat(0.0), splat(squares)
+    screen.gain, screen.first, screen.last = -math.inf, 0, -1
+    for i in range(start, start + last_allowed, WIDTH):
+        added, taken = count_on(classes, rows, i, counters, (2 << 32) - 2)
+        moved_squares = last_lane(moved_squares) + running_sums(added)
+        rest_squares = last_lane(rest_squares) - running_sums(taken)
+        score, balance = moved_squares * (n - moved) + rest_squares * moved, moved * (n - moved)
+        may_win = (score >= (bar + purity) * balance) & (moved >= allowed) & (moved <= last_allowed)
+        if any_of(may_win):
+            store(search.eights, 0, where(may_win, score / balance - purity, -math.inf))
+            bar = _meet_eight(screen, rows, x, has_ties, search.eights, i, bar, tolerance)
+        moved += WIDTH

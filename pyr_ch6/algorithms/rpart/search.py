@@ -4,7 +4,7 @@ import math
 from typing import Any
 
 from pyr_ch6.algorithms.rpart.problem import Control, Predictors, Response, Rows, Search
-from pyr_ch6.algorithms.rpart.screen import screen_by_class, screen_by_count, screen_by_mean
+from pyr_ch6.algorithms.rpart.screen import differ, screen_by_class, screen_by_count, screen_by_mean
 from pyr_ch6.algorithms.rpart.splits import best_cut, best_subset
 from pyr_ch6.runtime.arrays import Array, Bools, Floats, Ints
 from pyr_ch6.runtime.columns import column_at
@@ -46,7 +46,7 @@ def end_of_present(rows: Rows, x: Floats, start: int, end: int, has_gaps: bool) 
 @inner_kernel
 def rank_splits(
     node: Any,
-    class_weights: Floats,
+    present: Rows,
     progress: Any,
     response: Response,
     predictors: Predictors,
@@ -59,13 +59,11 @@ def rank_splits(
 ) -> int:
     """Leave the best ``capacity`` predictors in ``search.ranked``, and return how many there are.
 
-    ``moments`` are the node's weight and mean for the screen, and the screen's tolerance: infinite to skip it.
-    The result is ``MISLED`` if the search must be repeated without the screen.
+    ``present`` lists the node's classes. ``moments`` are its weight and mean for the screen, and the screen's
+    tolerance: infinite to skip it. The result is ``MISLED`` if the search must be repeated without the screen.
     """
     total, mean, tolerance = moments
     start, end, n_columns = node.start, node.end, predictors.cost.size
-    by_mean = not response.n_classes or (response.n_classes == 2 and not response.information)
-    scale = 2.0 if by_mean and response.n_classes else 1.0
 
     # Only predictors that may make the list need an exact score. Costs, or R's list of two, spoil that.
     leaders, may_skip = search.leaders, capacity != 2 and capacity <= n_columns
@@ -77,40 +75,59 @@ def rank_splits(
         screen, rule = search.screens[column], search.found[column]
         rows, x = lists[predictors.list_of[column]], column_at(predictors.x, column)
         n_levels = predictors.level_start[column + 1] - predictors.level_start[column]
+        has_gaps = predictors.has_gaps[column]
         rule.column, rule.sides_start, rule.adj = column, predictors.level_start[column], 0.0
         if n_levels:
-            best_subset(rule, response, search, rows, x, start, end, n_levels, control.minbucket, stop)
+            best_subset(
+                rule, response, search, present, rows, x, start, end, n_levels, has_gaps, control.minbucket, stop
+            )
             screen.gain = rule.improve
         else:
-            screen.end = end_of_present(rows, x, start, end, predictors.has_gaps[column])
+            screen.end = end_of_present(rows, x, start, end, has_gaps)
             screen.first, screen.last = start + control.minbucket - 1, screen.end - control.minbucket - 1
             screen.gain = math.inf
-            if screen.first > screen.last or x[rows[start]] == x[rows[screen.end - 1]]:
+            tied, weights = predictors.has_ties[column], response.screen_weights
+            if screen.first > screen.last or not differ(x, tied, rows[start], rows[screen.end - 1]):
                 screen.first, screen.last, screen.gain = 0, -1, -math.inf
-            elif tolerance < math.inf and by_mean:
+            elif tolerance == math.inf:
+                pass
+            elif not response.n_classes:
                 screen_by_mean(
                     screen,
                     rows,
                     x,
+                    tied,
                     response.values,
-                    response.screen_weights,
+                    weights,
+                    search.eights,
                     start,
                     end,
                     total,
                     mean,
-                    bar / scale,
-                    tolerance / scale,
+                    bar,
+                    tolerance,
                 )
-                screen.gain *= scale
-            elif tolerance < math.inf and not (response.information or response.screen_weights.size):
-                screen_by_count(
-                    screen, rows, x, response.classes, start, end, class_weights, search.counts, bar, tolerance
+            elif response.n_classes == 2 and not response.information:
+                screen_by_mean(
+                    screen,
+                    rows,
+                    x,
+                    tied,
+                    response.classes,
+                    weights,
+                    search.eights,
+                    start,
+                    end,
+                    total,
+                    mean,
+                    bar / 2,
+                    tolerance / 2,
                 )
-            elif tolerance < math.inf:
-                screen_by_class(
-                    screen, rows, x, response.classes, response.screen_weights, response.information, response.x_log_x,
-                    start, search.moved, search.rest_scores, bar, tolerance,
-                )  # fmt: skip
+                screen.gain *= 2
+            elif response.information or weights.size:
+                screen_by_class(screen, rows, x, tied, response, search, present, start, bar, tolerance)
+            else:
+                screen_by_count(screen, rows, x, tied, response.classes, search, present, start, end, bar, tolerance)
         if may_skip and tolerance < math.inf:
             gain = screen.gain
             for place in range(capacity):
@@ -125,7 +142,8 @@ def rank_splits(
             if screen.gain < bar or screen.first > screen.last:
                 continue
             rows, x = lists[predictors.list_of[column]], column_at(predictors.x, column)
-            best_cut(rule, response, screen, rows, x, start, control.minbucket, search.moved, search.rest)
+            tied = predictors.has_ties[column]
+            best_cut(rule, response, search, present, screen, rows, x, tied, start, end, control.minbucket)
             # R scores NaN where a running total has rounded below zero, and then another cut wins.
             if rule.improve < screen.gain - 2 * tolerance:
                 return MISLED

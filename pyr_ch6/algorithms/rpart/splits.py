@@ -10,8 +10,12 @@ from typing import Any
 import numpy as np
 
 from pyr_ch6.algorithms.rpart.problem import LEFT, NO_SIDE, RIGHT, Response, Rows, Search
+from pyr_ch6.algorithms.rpart.screen import differ
 from pyr_ch6.runtime.arrays import Bools, Floats
 from pyr_ch6.runtime.kernel import inner_kernel
+
+# Which of a node's rows lack a column's value.
+_NO_ROWS, _LAST_ROWS, _ANY_ROWS = range(3)
 
 
 @inner_kernel
@@ -23,11 +27,18 @@ def midpoint(lower: float, upper: float) -> float:
 
 @inner_kernel
 def _impurity(
-    factor: Floats, information: bool, moved: Floats, rest: Floats, moved_weight: float, rest_weight: float
+    factor: Floats,
+    information: bool,
+    present: Rows,
+    moved: Floats,
+    rest: Floats,
+    moved_weight: float,
+    rest_weight: float,
 ) -> tuple[float, int]:
     """Return both sides' impurity, and the side for the moved rows: the lower mean class code goes left."""
     impurity = moved_code = rest_code = 0.0
-    for k in range(factor.size):
+    for place in range(present.size):
+        k = present[place]
         if moved[k] == 0 and rest[k] == 0:  # It would add exact zeros.
             continue
         p = factor[k] * moved[k] / moved_weight
@@ -45,19 +56,22 @@ def _impurity(
 
 @inner_kernel
 def _start_totals(
-    response: Response, rows: Rows, x: Floats, start: int, end: int, is_factor: np.bool_, moved: Floats, rest: Floats
+    response: Response, search: Search, present: Rows, rows: Rows, x: Floats, start: int, end: int, lacks: int
 ) -> tuple[int, float, float]:
     """Put all eligible rows on the rest side. Return their count, their weight, and their mean or impurity."""
-    for k in range(response.n_classes):
-        moved[k] = rest[k] = 0.0
+    moved, rest, is_known = search.moved, search.rest, response.unit_weights and lacks == _NO_ROWS
+    for place in range(present.size):
+        k = present[place]
+        moved[k], rest[k] = 0.0, search.class_weights[k] if is_known else 0.0
     count, total, weighted_sum = 0, 0.0, 0.0
     for i in range(start, end):
         row = rows[np.uint64(i)]
         weight = 1.0 if response.unit_weights else response.weights[row]
-        if weight > 0 and not (is_factor and math.isnan(x[row])):
+        if weight > 0 and not (lacks == _ANY_ROWS and math.isnan(x[row])):
             count += 1
             if response.n_classes:
-                rest[response.classes[row]] += weight
+                if not is_known:
+                    rest[response.classes[row]] += weight
                 total += response.split_factor[response.classes[row]] * weight
             else:
                 total += weight
@@ -65,23 +79,26 @@ def _start_totals(
     if not response.n_classes:
         return count, total, weighted_sum / total
     # The empty side adds exact zeros.
-    return count, total, _impurity(response.split_factor, response.information, moved, rest, 1.0, total)[0]
+    return count, total, _impurity(response.split_factor, response.information, present, moved, rest, 1.0, total)[0]
 
 
 @inner_kernel
 def best_cut(
     rule: Any,
     response: Response,
+    search: Search,
+    present: Rows,
     screen: Any,
     rows: Rows,
     x: Floats,
+    has_ties: bool,
     start: int,
+    end: int,
     minbucket: int,
-    moved: Floats,
-    rest: Floats,
 ) -> None:
     """Score the cuts that the screen left. ``improve`` is not yet divided by a numeric node's risk."""
-    count, rest_weight, baseline = _start_totals(response, rows, x, start, screen.end, np.False_, moved, rest)
+    moved, rest, lacks = search.moved, search.rest, _NO_ROWS if screen.end == end else _LAST_ROWS
+    count, rest_weight, baseline = _start_totals(response, search, present, rows, x, start + 0, screen.end, lacks)
     best = baseline if response.n_classes else 0.0
     n_moved, moved_weight, deviation, previous = 0, 0.0, 0.0, -1
     first, last = screen.first, screen.last
@@ -90,10 +107,10 @@ def best_cut(
         weight = 1.0 if response.unit_weights else response.weights[row]
         if not weight > 0:
             continue
-        if previous >= first and minbucket <= n_moved <= count - minbucket and x[rows[previous]] != x[row]:
+        if previous >= first and minbucket <= n_moved <= count - minbucket and differ(x, has_ties, rows[previous], row):
             if response.n_classes:
                 score, side = _impurity(
-                    response.split_factor, response.information, moved, rest, moved_weight, rest_weight
+                    response.split_factor, response.information, present, moved, rest, moved_weight, rest_weight
                 )
             else:
                 score = -(deviation * deviation / moved_weight + deviation * deviation / rest_weight)
@@ -120,11 +137,13 @@ def best_subset(
     rule: Any,
     response: Response,
     search: Search,
+    present: Rows,
     rows: Rows,
     x: Floats,
     start: int,
     end: int,
     n_levels: int,
+    has_gaps: bool,
     minbucket: int,
     stop: Bools,
 ) -> None:
@@ -137,11 +156,12 @@ def best_subset(
         search.rest,
     )
     n_classes, factor = response.n_classes, response.split_factor
-    count, rest_weight, baseline = _start_totals(response, rows, x, start, end, np.True_, moved, rest)
+    lacks = _ANY_ROWS if has_gaps else _NO_ROWS
+    count, rest_weight, baseline = _start_totals(response, search, present, rows, x, start + 0, end + 0, lacks)
     for level in range(n_levels):
         levels[level].count, levels[level].weight, levels[level].sum = 0, 0.0, 0.0
-        for k in range(n_classes):
-            by_class[level, k] = 0.0
+        for place in range(present.size):
+            by_class[level, present[place]] = 0.0
     for i in range(start, end):
         row = rows[np.uint64(i)]
         weight = 1.0 if response.unit_weights else response.weights[row]
@@ -155,21 +175,22 @@ def best_subset(
                 levels[code].weight += weight
                 levels[code].sum += (response.values[row] - baseline) * weight
 
-    exhaustive, n_present = n_classes > 2, 0
+    exhaustive, n_filled = n_classes > 2, 0
     for level in range(n_levels):
         if levels[level].count:
-            levels[level].key = (by_class[level, 0] if n_classes else levels[level].sum) / levels[level].weight
-            order[n_present] = level
-            n_present += 1
+            of_first = by_class[level, 0] if n_classes and not present[0] else levels[level].sum
+            levels[level].key = of_first / levels[level].weight
+            order[n_filled] = level
+            n_filled += 1
     if exhaustive:
         # R never moves the last declared level, even if it has no rows here.
-        n_steps = (1 << (n_present - (levels[n_levels - 1].count > 0))) - 1
+        n_steps = (1 << (n_filled - (levels[n_levels - 1].count > 0))) - 1
     else:
-        n_steps = n_present - 1
-        gap = n_present
+        n_steps = n_filled - 1
+        gap = n_filled
         while gap > 1:  # Shell sort, with ties in level order.
             gap = gap // 3 + 1
-            for unsorted in range(gap, n_present):
+            for unsorted in range(gap, n_filled):
                 level, place = order[unsorted], unsorted
                 while place >= gap and (levels[order[place - gap]].key, order[place - gap]) > (
                     levels[level].key,
@@ -196,7 +217,8 @@ def best_subset(
         rest_weight -= sign * levels[level].weight
         deviation += levels[level].sum
         linear = moved_squares = rest_squares = 0.0
-        for k in range(n_classes):
+        for i in range(present.size):
+            k = present[i]
             moved[k] += sign * by_class[level, k]
             rest[k] -= sign * by_class[level, k]
             in_moved, in_rest = factor[k] * moved[k], factor[k] * rest[k]
@@ -213,7 +235,7 @@ def best_subset(
                 and (linear - best - margin) * balance > moved_squares * rest_weight + rest_squares * moved_weight
             ):
                 continue
-            score, side = _impurity(factor, response.information, moved, rest, moved_weight, rest_weight)
+            score, side = _impurity(factor, response.information, present, moved, rest, moved_weight, rest_weight)
         else:
             score = -(deviation * deviation / moved_weight + deviation * deviation / rest_weight)
             side = LEFT if deviation < 0 else RIGHT
@@ -223,6 +245,6 @@ def best_subset(
     rule.count, rule.improve, rule.below = count, (baseline if n_classes else 0.0) - best, NO_SIDE
     for level in range(n_levels):
         search.sides[rule.sides_start + level] = NO_SIDE
-    for place in range(n_present):
+    for place in range(n_filled):
         is_moved = (best_step ^ best_step >> 1) >> place & 1 if exhaustive else place < best_step
         search.sides[rule.sides_start + order[place]] = best_side if is_moved else 1 - best_side

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from pyr_ch6.algorithms.rpart.problem import LEFT, NO_SIDE, RIGHT, Control, Predictors, Rows, Search, Sides
+from pyr_ch6.algorithms.rpart.screen import differ
 from pyr_ch6.algorithms.rpart.search import NEGLIGIBLE, end_of_present, rank
 from pyr_ch6.algorithms.rpart.splits import midpoint
 from pyr_ch6.runtime.arrays import Array, Floats
@@ -41,16 +42,17 @@ def rank_surrogates(
                 rule, rows, x, start, end, weights, side, n_levels, search.levels, search.sides
             )
         else:
+            tied = predictors.has_ties[column]
             present_end = end_of_present(rows, x, start, end, predictors.has_gaps[column])
             # A full list is entered only by beating its last.
             is_full = n_ranked == control.maxsurrogate and not control.surrogatestyle
             bar = search.found[search.ranked[n_ranked - 1]].improve * (left_weight + right_weight) if is_full else 0.0
             if unit_weights:
                 agreement, left, right = _imitate_by_count(
-                    rule, rows, x, start, present_end, end, side, int(left_weight), int(right_weight), int(bar)
+                    rule, rows, x, tied, start, present_end, end, side, int(left_weight), int(right_weight), int(bar)
                 )
             else:
-                agreement, left, right = _imitate_by_weight(rule, rows, x, start, present_end, weights, side)
+                agreement, left, right = _imitate_by_weight(rule, rows, x, tied, start, present_end, weights, side)
         if not control.surrogatestyle:
             left, right = left_weight, right_weight
         majority = max(left, right) / (left + right)
@@ -63,7 +65,7 @@ def rank_surrogates(
 
 @inner_kernel
 def _imitate_by_weight(
-    rule: Any, rows: Rows, x: Floats, start: int, end: int, weights: Floats, side: Sides
+    rule: Any, rows: Rows, x: Floats, has_ties: bool, start: int, end: int, weights: Floats, side: Sides
 ) -> tuple[float, float, float]:
     """Return the weight that the best cut sends the primary's way, and the weights left and right.
 
@@ -86,33 +88,56 @@ def _imitate_by_weight(
         below_right += to_right
         above_right -= to_right
         crossed, straight = below_right + above_left, below_left + above_right
-        if max(crossed, straight) > best and _may_cut(rows, x, i, n_below, count):
+        if max(crossed, straight) > best and _may_cut(rows, x, has_ties, i, n_below, count):
             best, best_position, rule.below = max(crossed, straight), i, LEFT if straight > crossed else RIGHT
     return best * _set_cut(rule, rows, x, best_position), left, right
 
 
 @inner_kernel
 def _imitate_by_count(
-    rule: Any, rows: Rows, x: Floats, start: int, end: int, node_end: int, side: Sides, left: int, right: int, bar: int
+    rule: Any,
+    rows: Rows,
+    x: Floats,
+    has_ties: bool,
+    start: int,
+    end: int,
+    node_end: int,
+    side: Sides,
+    left: int,
+    right: int,
+    bar: int,
 ) -> tuple[float, float, float]:
-    """The same for unit weights, where sums are exact, so one running count will do. It is four times as fast."""
+    """The same for unit weights, where sums are exact.
+
+    A cut beats the majority only if it gives the minority one end of the list. So walk in from each end, until too
+    many of the majority have been passed.
+    """
     for i in range(end, node_end):
         left -= side[rows[i]] == LEFT
         right -= side[rows[i]] == RIGHT
-    best, best_position, lead, n_below = max(left, right, bar), -1, 0, 0
-    for i in range(start, end - 1):
-        goes = side[rows[np.uint64(i)]]
-        lead += int(goes == LEFT) - int(goes == RIGHT)
-        n_below += goes != NO_SIDE
-        crossed, straight = left - lead, right + lead
-        if max(crossed, straight) > best and _may_cut(rows, x, i, n_below, left + right):
-            best, best_position, rule.below = max(crossed, straight), i, LEFT if straight > crossed else RIGHT
-    return float(best * _set_cut(rule, rows, x, best_position)), float(left), float(right)
+    major, count, best_position = LEFT if left >= right else RIGHT, left + right, -1
+    fewest_wrong = count - max(left, right, bar)
+    for backwards in range(2):
+        n_major, n_minor_ahead = 0, min(left, right)
+        for step in range(end - start - 1):
+            i = end - 1 - step if backwards else start + step
+            goes = side[rows[np.uint64(i)]]
+            n_major += goes == major
+            n_minor_ahead -= goes == 1 - major
+            if n_major > fewest_wrong:
+                break
+            if n_major + n_minor_ahead <= fewest_wrong:
+                position, n_passed = i - backwards, n_major + min(left, right) - n_minor_ahead
+                is_better = n_major + n_minor_ahead < fewest_wrong or position < best_position
+                if is_better and _may_cut(rows, x, has_ties, position, n_passed, count):
+                    fewest_wrong, best_position = n_major + n_minor_ahead, position
+                    rule.below = major if backwards else 1 - major
+    return float((count - fewest_wrong) * _set_cut(rule, rows, x, best_position)), float(left), float(right)
 
 
 @inner_kernel
-def _may_cut(rows: Rows, x: Floats, position: int, n_below: int, count: int) -> bool:
-    return _FEWEST_ROWS <= n_below <= count - _FEWEST_ROWS and x[rows[position]] != x[rows[position + 1]]
+def _may_cut(rows: Rows, x: Floats, has_ties: bool, position: int, n_below: int, count: int) -> bool:
+    return _FEWEST_ROWS <= n_below <= count - _FEWEST_ROWS and differ(x, has_ties, rows[position], rows[position + 1])
 
 
 @inner_kernel

@@ -1,5 +1,6 @@
 """Fitted boosted trees."""
 
+import functools
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from numbers import Integral
@@ -10,6 +11,7 @@ import numpy as np
 from pyr_ch6.algorithms import adaboost
 from pyr_ch6.algorithms.adaboost import Boosted
 from pyr_ch6.algorithms.rpart.checks import check_rpart
+from pyr_ch6.algorithms.rpart.ensemble import Ensemble
 from pyr_ch6.core.model import Model, PredictionTypes
 from pyr_ch6.frames.design import Design
 from pyr_ch6.frames.evaluate import evaluate
@@ -83,7 +85,7 @@ class AdaboostModel(Model["Adaboost"]):
         if not known.size:
             raise InputError(f"No row of the new data has a value of {response.label}.")
         x, codes = self.blueprint.encode(table).values.take(known), y.codes[known]
-        rounds = adaboost.tallies(self.fitted.trees, self.fitted.weights, self.class_sizes, x)
+        rounds = adaboost.tallies(self._ensemble, self.fitted.weights, self.class_sizes, x)
         return np.array([tally.error(codes) for tally in rounds])
 
     def plot(self, ax: "Axes | None" = None, new: Any = None) -> "Axes":
@@ -132,19 +134,20 @@ class AdaboostModel(Model["Adaboost"]):
         for tree in trees:
             check_rpart(tree, self.blueprint.n_levels, len(self.levels), tree.where.size)
 
+    @functools.cached_property
+    def _ensemble(self) -> Ensemble:
+        return Ensemble(self.fitted.trees, len(self.levels))
+
     @property
     def _importance(self) -> Floats:
         return adaboost.importance(self.fitted.trees, self.fitted.weights, len(self.blueprint.columns))
 
     def _predict(self, x: Design | None, type: str, rng: RRandom, newmfinal: int | None = None) -> Value:
         assert self.classes is not None
-        trees, weights, votes, _ = self.fitted
-        votes = (
-            votes.copy() if x is None else adaboost.votes_for(trees[:newmfinal], weights, self.class_sizes, x.values)
-        )
+        votes = self.fitted.votes if x is None else self._ensemble.votes(x.values, self.fitted.weights[:newmfinal])
         if type == "class":
             return replace(self.classes, codes=adaboost.winners(votes, self.class_sizes))
-        return Numbers(votes / votes.sum(axis=1, keepdims=True) if type == "prob" else votes, column_names=self.levels)
+        return Numbers(votes / (votes.sum(axis=1, keepdims=True) if type == "prob" else 1), column_names=self.levels)
 
     def _text(self, function: str, **options: Any) -> list[str]:
         """R prints every tree and every row's votes. Its wrapper here prints these lines instead."""

@@ -1,5 +1,6 @@
 """Fitted bagged trees."""
 
+import functools
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any, get_args
@@ -8,6 +9,7 @@ import numpy as np
 
 from pyr_ch6.algorithms import bagging
 from pyr_ch6.algorithms.rpart.checks import check_rpart
+from pyr_ch6.algorithms.rpart.ensemble import Ensemble
 from pyr_ch6.algorithms.rpart.fitted import RpartTree
 from pyr_ch6.core.model import Model, PredictionTypes
 from pyr_ch6.core.r_script import echo, shown_call
@@ -53,6 +55,16 @@ class BaggingModel(Model["Bagging"]):
     samples: Codes
     oob_nodes: Codes
     err: float | None = None
+    # Of the training rows. With them, the trees need not hold their tables by node and class.
+    class_codes: Codes | None = None
+
+    @functools.cached_property
+    def ensemble(self) -> Ensemble:
+        return Ensemble(self.trees, len(self.levels))
+
+    def _whole_tree(self, k: int) -> RpartTree:
+        tree, codes = self.trees[k], self.class_codes
+        return tree if codes is None else bagging.with_classes(tree, codes[self.samples[k]])
 
     def get_tree(self, k: int) -> RpartModel:
         """Tree ``k``, counted from 0, as an rpart model of its own sample."""
@@ -60,7 +72,7 @@ class BaggingModel(Model["Bagging"]):
         origin, rows = self.origin, self.samples[k]
         in_output = rows if origin.padding is None else np.flatnonzero(origin.padding)[rows]
         origin = replace(origin, output=origin.output.take(in_output), n_rows=len(rows), n_omitted=0, padding=None)
-        return RpartModel(self.spec.tree_spec(origin), origin, self.trees[k])
+        return RpartModel(self.spec.tree_spec(origin), origin, self._whole_tree(k))
 
     @property
     def variable_importance(self) -> Series:
@@ -102,8 +114,12 @@ class BaggingModel(Model["Bagging"]):
         require_shape(self.samples, (n_trees, None), "the samples")
         require_positions(self.samples, n_rows, "the samples")
         require_shape(self.oob_nodes, (n_trees, n_rows), "the out-of-bag nodes")
+        if self.class_codes is not None:
+            require_shape(self.class_codes, (n_rows,), "the classes")
+            require_positions(self.class_codes, len(self.levels), "the classes")
         for tree, ends in zip(self.trees, self.oob_nodes, strict=True):
-            check_rpart(tree, self.blueprint.n_levels, len(self.levels), self.samples.shape[1])
+            has_tables = self.class_codes is None
+            check_rpart(tree, self.blueprint.n_levels, len(self.levels), self.samples.shape[1], has_tables)
             require_positions(ends, len(tree.nodes.number), "the out-of-bag nodes", lowest=-1)
 
     def _predict(self, x: Design | None, type: str, rng: RRandom, aggregation: Any = "majority") -> Value:
@@ -112,20 +128,25 @@ class BaggingModel(Model["Bagging"]):
             raise SettingError(
                 f"There is no aggregation {aggregation!r}. {suggestion(str(aggregation), choices, 'choices')}"
             )
-        if x is not None:
-            totals = bagging.add_up(self.trees, x.values, len(self.levels), aggregation)
-        elif len(self.trees) >= FEWEST_TREES_OUT_OF_BAG:
-            totals = bagging.add_up_out_of_bag(self.trees, self.oob_nodes, len(self.levels), aggregation)
-        else:
+        if x is None and len(self.trees) < FEWEST_TREES_OUT_OF_BAG:
             raise InputError(
                 f"Out-of-bag predictions need {FEWEST_TREES_OUT_OF_BAG} trees. Raise nbagg, or pass new data."
             )
-        if self.classes is not None and type == "class":
-            return replace(self.classes, codes=bagging.winners(totals, rng))
+        rows, n_rows = (self.oob_nodes, self.origin.n_rows) if x is None else (x.values, x.values.n_rows)
+        if self.classes is not None and aggregation != "majority":
+            totals = np.zeros((n_rows, len(self.levels)))
+            ends = self.oob_nodes if x is None else self.ensemble.ends(x.values)
+            bagging.add_up(map(self._whole_tree, range(len(self.trees))), ends, totals, aggregation)
+            if type == "class":
+                return replace(self.classes, codes=bagging.winners(totals, rng))
+        elif self.classes is not None and type == "class":
+            return replace(self.classes, codes=bagging.majorities(self.ensemble, rows, n_rows, rng))
+        else:
+            totals = self.ensemble.votes(rows)
         n_trees = (self.oob_nodes >= 0).sum(axis=0) if x is None else np.array([len(self.trees)])
         with np.errstate(invalid="ignore"):  # A row that every tree drew has no out-of-bag value.
-            means = totals / (totals.sum(axis=1) if aggregation == "weighted" else n_trees)[:, np.newaxis]
-        return Numbers(means[:, 0]) if self.classes is None else Numbers(means, column_names=self.levels)
+            totals /= (totals.sum(axis=1) if aggregation == "weighted" else n_trees)[:, np.newaxis]
+        return Numbers(totals[:, 0]) if self.classes is None else Numbers(totals, column_names=self.levels)
 
     def _text(self, function: str, **options: Any) -> list[str]:
         kind, measure = (

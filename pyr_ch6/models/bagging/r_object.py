@@ -5,7 +5,6 @@ from typing import Any
 
 import numpy as np
 
-from pyr_ch6.algorithms.bagging import out_of_bag_nodes
 from pyr_ch6.core.saved_fit import SavedFit
 from pyr_ch6.core.twin import SavedAs
 from pyr_ch6.frames.r_columns import column_value, plain_columns
@@ -38,7 +37,7 @@ def _read(saved: SavedFit) -> Any:
     model.validate()
     require(all(len(column) == len(y) for column in rows.values()), "the training rows")
     x = origin.blueprint.encode(origin.blueprint.read(ValuesTable(rows)))
-    return replace(model, oob_nodes=out_of_bag_nodes(model.trees, model.samples, x.values))
+    return replace(model, oob_nodes=model.ensemble.left_out_ends(x.values, model.samples))
 
 
 SAVED = SavedAs(("classbagg", "regbagg"), _read)

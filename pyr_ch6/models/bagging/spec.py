@@ -7,7 +7,8 @@ from typing import Annotated, Any, Literal
 import numpy as np
 
 from pyr_ch6.algorithms import bagging
-from pyr_ch6.algorithms.rpart.response import Target, class_target, numeric_target
+from pyr_ch6.algorithms.rpart.ensemble import Ensemble
+from pyr_ch6.algorithms.rpart.response import class_target, numeric_target
 from pyr_ch6.core.settings import AtLeast, Within
 from pyr_ch6.core.spec import Spec
 from pyr_ch6.core.training import Inputs, Origin, Training
@@ -21,7 +22,6 @@ from pyr_ch6.rmath.stream import RRandom
 from pyr_ch6.rmath.sums import r_mean
 from pyr_ch6.rsyntax.literals import literal
 from pyr_ch6.rsyntax.nodes import Name, call
-from pyr_ch6.runtime.arrays import Codes
 from pyr_ch6.runtime.errors import SettingError, warn
 
 MOST_DRAWS = 2_000_000_000
@@ -107,18 +107,12 @@ class Bagging(Spec[BaggingModel]):
 
     def train(self, data: Training, rng: RRandom) -> BaggingModel:
         origin, each, y = data.origin, self.tree_spec(data.origin), data.y
-
-        def target_of(rows: Codes) -> Target:
-            if isinstance(y, Factor):
-                return class_target(y.codes[rows], None)
-            return numeric_target(data.numeric_response()[rows], None)
-
+        codes = y.codes.copy() if isinstance(y, Factor) else None
+        target = numeric_target(data.numeric_response(), None) if codes is None else class_target(codes, None)
         samples = bagging.draw_samples(origin.n_rows, self.nbagg, self.ns or origin.n_rows, self.xval > 0, rng)
-        ordered = np.array([column.ordered for column in data.x.columns])
-        trees = bagging.grow_trees(
-            data.x.values, origin.blueprint.n_levels, ordered, target_of, samples, each.control, each.cp
-        )
-        model = BaggingModel(self, origin, trees, samples, bagging.out_of_bag_nodes(trees, samples, data.x.values))
+        trees = bagging.grow_trees(rpart.sorted_rows(data, None), target, samples, each.control, each.cp)
+        oob_nodes = Ensemble(trees, target.response.n_classes).left_out_ends(data.x.values, samples)
+        model = BaggingModel(self, origin, trees, samples, oob_nodes, class_codes=codes)
         if not self.coob:
             return model
         predicted = model.predicted_value(None, model.prediction_types.response, rng)

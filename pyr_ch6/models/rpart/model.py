@@ -20,7 +20,7 @@ from pyr_ch6.rmath.stream import RRandom
 from pyr_ch6.runtime.arrays import Array, Floats
 from pyr_ch6.runtime.errors import SettingError
 from pyr_ch6.tree.conditions import Wording
-from pyr_ch6.tree.tree import Tree, route
+from pyr_ch6.tree.tree import Tree
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -139,7 +139,7 @@ class RpartModel(Model["Rpart"]):
         return names, np.column_stack([nodes.value + 1, nodes.class_weights, nodes.probabilities, nodes.share])
 
     def _predict(self, x: Design | None, type: str, rng: RRandom) -> Value:
-        ends = self.fitted.where if x is None else route(self.tree, x.values)
+        ends = self.fitted.where if x is None else self.fitted.router.ends(x.values)
         if self.classes is None or type == "vector":
             return Numbers(r_shape.node_values(self.fitted)[ends])
         if type == "class":

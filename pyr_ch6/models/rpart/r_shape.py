@@ -17,7 +17,7 @@ CPTABLE_COLUMNS = ("CP", "nsplit", "rel error", "xerror", "xstd")
 
 
 def is_classification(tree: RpartTree) -> bool:
-    return bool(tree.nodes.class_weights.size)
+    return bool(tree.nodes.share.size)
 
 
 def node_values(tree: RpartTree) -> Floats:

@@ -7,6 +7,7 @@ from typing import Annotated, Any, Literal, Self
 import numpy as np
 
 from pyr_ch6.algorithms.rpart.fit import fit_rpart
+from pyr_ch6.algorithms.rpart.order import SortedRows, sort_rows
 from pyr_ch6.algorithms.rpart.problem import Control
 from pyr_ch6.algorithms.rpart.response import Target, class_target, numeric_target
 from pyr_ch6.core.settings import Above, AtLeast, PerRow, Within, in_order
@@ -151,17 +152,9 @@ class Rpart(Spec[RpartModel]):
             )
 
     def train(self, data: Training, rng: RRandom) -> RpartModel:
-        columns = data.x.columns
-        tree = fit_rpart(
-            data.x.values,
-            data.origin.blueprint.n_levels,
-            np.array([column.ordered for column in columns]),
-            self._target(data),
-            self.control,
-            self.cp,
-            self._costs(data.origin),
-            self._folds(data.origin.n_rows, rng),
-        )
+        target = self._target(data)
+        rows = sorted_rows(data, target.order_matters, self._costs(data.origin))
+        tree = fit_rpart(rows, target, self.control, self.cp, self._folds(data.origin.n_rows, rng))
         return RpartModel(self, data.origin, tree)
 
     def for_prediction(self) -> Self:
@@ -269,6 +262,11 @@ class Rpart(Spec[RpartModel]):
         if len(totals) < len(data.y.levels):
             defects.append(Defect("R cannot give probabilities when the last class has no rows.", ("predict prob",)))
         return defects
+
+
+def sorted_rows(data: Training, order_matters: bool | None, cost: Floats | None = None) -> SortedRows:
+    ordered = np.array([column.ordered for column in data.x.columns])
+    return sort_rows(data.x.values, data.origin.blueprint.n_levels, ordered, order_matters, cost)
 
 
 def check_subset_search(data: Training) -> None:

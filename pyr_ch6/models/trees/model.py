@@ -21,7 +21,7 @@ from pyr_ch6.tree.class_tree import ClassTree
 from pyr_ch6.tree.conditions import Wording
 from pyr_ch6.tree.plot import NodeLook
 from pyr_ch6.tree.plot_wide import plot_any_tree
-from pyr_ch6.tree.tree import route
+from pyr_ch6.tree.routing import route
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
