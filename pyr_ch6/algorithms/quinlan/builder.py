@@ -4,15 +4,15 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from pyr_ch6.algorithms.quinlan.entropy import lg
+from pyr_ch6.algorithms.quinlan.entropy import LOG_LINES, lg
 from pyr_ch6.algorithms.quinlan.grow import grow
 from pyr_ch6.algorithms.quinlan.prune import prune
+from pyr_ch6.algorithms.quinlan.ranks import ranks_of
 from pyr_ch6.algorithms.quinlan.thresholds import MOST_DIGIT_BITS
-from pyr_ch6.algorithms.quinlan.work import C45, C50, LEAF, MISSING, NO_TEST, NOMINAL, NUMBER, ORDERED, Work, open_work
+from pyr_ch6.algorithms.quinlan.work import C45, C50, LEAF, NO_TEST, NOMINAL, NUMBER, ORDERED, Work, open_work
 from pyr_ch6.runtime.arrays import Bools, Codes, Floats, Ints
 from pyr_ch6.runtime.columns import Columns
 from pyr_ch6.runtime.kernel import kernel
-from pyr_ch6.runtime.threads import run_tasks
 from pyr_ch6.tree.class_tree import ClassTree
 from pyr_ch6.tree.tree import NO_BRANCH, Tree, starts
 
@@ -24,7 +24,7 @@ _FLOATS_PER_NODE = (
     *("weight", "gain", "information", "missing_weight", "known_weight", "fraction", "inflow", "flow", "errors"),
     "cost",
 )
-_FIRST_CLASS_WEIGHTS = 4_000_000
+_FIRST_CLASS_WEIGHTS = 30_000_000  # Memory costs nothing until it is used, and running out means starting again.
 
 
 class Problem(NamedTuple):
@@ -48,7 +48,6 @@ class Builder:
         kinds = kinds if method == C50 else np.where(n_levels == 0, NUMBER, NOMINAL)
         groups_levels = settings.get("groups_levels", False)
         many_levels = (kinds != NUMBER) & (n_levels + (method == C50) >= 0.3 * n) & (not groups_levels)
-        codes, values = _encoded(problem, np.float32 if method == C50 else np.float64)
         most_groups = min(int((n_levels * (kinds == NOMINAL)).max()), n) * groups_levels
         self.problem, self._most_levels = problem, most_levels
         self.work = work = Work(
@@ -57,11 +56,10 @@ class Builder:
             n_rows=n,
             n_columns=n_columns,
             n_classes=n_classes,
-            codes=codes,
+            **ranks_of(x, n_levels, method == C50)._asdict(),
             kinds=kinds,
-            value_start=starts(np.array([len(own) for own in values])),
-            values=np.concatenate(values, dtype=np.float64),
-            least_gap=np.array([_least_gap(own) if method == C45 else 0.0 for own in values]),
+            least_gap=np.zeros(n_columns),
+            log_lines=LOG_LINES,
             many_levels=many_levels & ~many_levels.all(),
             y=np.ascontiguousarray(problem.y),
             weights=problem.weights.copy(),
@@ -75,17 +73,17 @@ class Builder:
             pair_losses=np.empty(most_groups**2),
             stirling=np.empty(most_groups + 1),
             buckets=np.empty(2**MOST_DIGIT_BITS, np.int64),
-            low=np.empty(2 * n_classes),
+            place_of_class=np.empty(n_classes, np.int32),
             root_scores=np.empty((n_columns, 2)),
         )
         self._allocate(np.float64, n + 1, "integer_terms", "node_weights", "bounds")
         self._allocate(np.int32, n, "node_y", "spare_rows", "row_branches")
         self._allocate(np.int64, n + 1, "keys", "spare_keys")
-        self._allocate(np.float64, n_classes, "totals", "known", "peak")
+        self._allocate(np.float64, n_classes, "totals", "known", "low", "class_terms")
         self._allocate(np.float64, n_columns, "gains", "informations")
         self._allocate(np.int64, n_columns, "cuts", "n_branches")
-        self._make_room(min(n, _FIRST_CLASS_WEIGHTS // n_classes) + 4 * most_levels)
-        _tabulate_terms(work.integer_terms)
+        self._make_room(min(3 * n, _FIRST_CLASS_WEIGHTS // n_classes) + 4 * most_levels)
+        _prepare(work.address)
 
     @property
     def steps(self) -> int:
@@ -102,7 +100,7 @@ class Builder:
         self._allocate(np.float64, n_nodes, *_FLOATS_PER_NODE)
         self._allocate(np.bool_, n_nodes, "may_regrow", "counts_rows")
         work.most_nodes, work.class_weights = n_nodes, np.empty((n_nodes, work.n_classes))
-        work.class_flows = np.empty_like(work.class_weights)
+        work.class_flows = np.empty((n_nodes * (work.method == C50), work.n_classes))
         work.most_mapped, work.maps = 4 * n_nodes, np.empty(4 * n_nodes, np.int32)
         work.maps[: self._most_levels] = np.arange(self._most_levels)
 
@@ -151,41 +149,18 @@ def _ranges(firsts: Ints, sizes: Ints) -> Ints:
     return np.repeat(firsts - offsets[:-1], sizes) + np.arange(offsets[-1])
 
 
-def _encoded(problem: Problem, precision: type) -> tuple[Codes, list[Floats]]:
-    x = problem.x
-    codes = np.empty((len(x), x.n_rows), dtype=np.int32)
-
-    def encode(column: int, stop: Bools) -> Floats:
-        if problem.n_levels[column]:
-            codes[column] = np.fmax(x[column], MISSING)
-            return np.zeros(problem.n_levels[column])
-        with np.errstate(over="ignore"):
-            numbers: Floats = x[column].astype(precision)
-        is_missing = np.isnan(numbers)
-        # NumPy's fastest sort is for arrays without NaN.
-        known = np.flatnonzero(~is_missing) if is_missing.any() else None
-        order = numbers.argsort() if known is None else known[numbers[known].argsort()]
-        ascending = numbers[order]
-        is_new = np.ones(len(order), dtype=np.bool_)
-        is_new[1:] = ascending[1:] != ascending[:-1]
-        codes[column] = MISSING
-        codes[column][order] = is_new.cumsum(dtype=np.int32) - 1
-        distinct: Floats = ascending[is_new]
-        return distinct
-
-    return codes, run_tasks(encode, range(len(x)), label="Sorting", steps=codes.size)
-
-
-def _least_gap(values: Floats) -> float:
-    """C4.5 never parts numbers within 1e-5. That would blind it to a column in small units, so there it is less."""
-    finite = values[np.isfinite(values)]
-    return min(1e-5, 1e-4 * float(finite[-1]) - 1e-4 * float(finite[0])) if len(finite) else 0.0
-
-
 @kernel
-def _tabulate_terms(terms: Floats) -> None:
-    for weight in range(terms.size):
-        terms[weight] = weight * lg(float(weight))
+def _prepare(address: int) -> None:
+    work = open_work(address)
+    for weight in range(work.n_rows + 1):
+        work.integer_terms[weight] = weight * lg(float(weight))
+    # C4.5 never parts numbers within 1e-5. That would blind it to a column in small units, so there it is less.
+    for column in range(work.n_columns if work.method == C45 else 0):
+        first, last = work.value_start[column], work.value_start[column + 1] - 1
+        if first < last:
+            first, last = first + (work.values[first] == -np.inf), last - (work.values[last] == np.inf)
+        if first < last:
+            work.least_gap[column] = min(1e-5, 1e-4 * work.values[last] - 1e-4 * work.values[first])
 
 
 @kernel

@@ -11,6 +11,7 @@ from pyr_ch6.algorithms.quinlan.descent import ROUNDING
 from pyr_ch6.algorithms.quinlan.work import C45, ID3, NO_TEST
 from pyr_ch6.runtime.arrays import Codes, Floats
 from pyr_ch6.runtime.columns import Columns
+from pyr_ch6.runtime.kernel import kernel
 from pyr_ch6.runtime.threads import run_tasks
 from pyr_ch6.tree.class_tree import ClassTree
 
@@ -51,13 +52,15 @@ def _fit(builder: Builder) -> Grown:
 def classify(tree: ClassTree, x: Columns) -> tuple[Codes, Floats]:
     """Each row's class, which is the first of any that tie, and its probabilities."""
     shares, _ = spread_rows(tree, tree.weights, x, EXACTLY)
-    return first_largest(shares), shares
+    classes = np.empty(x.n_rows, dtype=np.int32)
+    _find_first_largest(shares, classes)
+    return classes, shares
 
 
-def first_largest(shares: Floats) -> Codes:
-    # Column by column, as NumPy is slow along short rows.
-    best, highest = np.zeros(len(shares), dtype=np.int32), shares[:, 0]
-    for k in range(1, shares.shape[1]):
-        wins = shares[:, k] > highest + ROUNDING
-        best, highest = np.where(wins, np.int32(k), best), np.where(wins, shares[:, k], highest)
-    return best
+@kernel
+def _find_first_largest(shares: Floats, classes: Codes) -> None:
+    for row in range(shares.shape[0]):
+        best = 0
+        for k in range(1, shares.shape[1]):
+            best = k if shares[row, k] > shares[row, best] + ROUNDING else best
+        classes[row] = best

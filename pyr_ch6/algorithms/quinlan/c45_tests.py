@@ -27,7 +27,7 @@ def score_for_c45(work: Work, node: int, column: int) -> None:
         n_branches, work.cuts[column] = n_levels_of(work, column), 0
         tabulate(work, node, column)
         terms = terms_by_level(work, n_branches, work.min_cases - ROUNDING)
-    gain = (information(work, work.known, work.n_classes) - terms - charge) / weight
+    gain = (information(work, work.known, work.n_present) - terms - charge) / weight
     if terms < np.inf and (gain > ROUNDING or work.method != C45 or work.kinds[column] != NUMBER):
         work.gains[column], work.n_branches[column] = max(gain, 0.0), n_branches
         work.informations[column] = split_information(work, work.level_weights, n_branches) / weight

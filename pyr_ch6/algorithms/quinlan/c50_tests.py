@@ -67,17 +67,17 @@ def score_for_c50(work: Work, node: int, column: int) -> None:
 def _entropy_of_table(work: Work, n_levels: int, weight: float) -> float:
     """Where some rows lack the value, C5.0 adds up the others' class totals in single precision."""
     totals = work.low
-    for k in range(work.n_classes):
+    for k in range(work.n_present):
         totals[k] = 0.0 if work.unknown else work.known[k]
         for level in range(n_levels if work.unknown else 0):
-            totals[k] = single(totals[k] + work.table[level * work.n_classes + k])
-    return information(work, totals, work.n_classes) / single(weight - work.unknown)
+            totals[k] = single(totals[k] + work.table[level * work.n_present + k])
+    return information(work, totals, work.n_present) / single(weight - work.unknown)
 
 
 @inner_kernel
 def _score_cut(work: Work, node: int, column: int) -> None:
     n, weight = sort_known(work, node, column), 0.0
-    for k in range(work.n_classes):
+    for k in range(work.n_present):
         weight += work.totals[k]
     unknown, known = work.unknown, weight - work.unknown
     if known < 2 * work.min_cases:
@@ -89,7 +89,7 @@ def _score_cut(work: Work, node: int, column: int) -> None:
     below, above = sorted_value(work, column, work.cut_place), sorted_value(work, column, work.cut_place + 1)
     n_steps = single(single(sorted_value(work, column, n - 1) - sorted_value(work, column, 0)) / single(above - below))
     charge = lg(n_steps if n_steps < work.n_cuts else float(work.n_cuts)) / weight
-    entropy = information(work, work.known, work.n_classes) / (known if unknown else work.flow[node])
+    entropy = information(work, work.known, work.n_present) / (known if unknown else work.flow[node])
     work.gains[column] = max((1 - unknown / weight) * (entropy - work.cut_terms / known), 0.0) - charge
     low, high = work.low_weight, known - work.low_weight
     parts = unknown * lg(unknown / weight) + low * lg(low / weight) + high * lg(high / weight)
@@ -99,7 +99,7 @@ def _score_cut(work: Work, node: int, column: int) -> None:
 
 @inner_kernel
 def _score_ordered(work: Work, column: int, weight: float, entropy: float) -> None:
-    n_levels, n_classes, known = n_levels_of(work, column), work.n_classes, 0.0
+    n_levels, n_classes, known = n_levels_of(work, column), work.n_present, 0.0
     for level in range(n_levels):
         known += work.level_weights[level]
     for k in range(n_classes):

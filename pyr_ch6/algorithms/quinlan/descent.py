@@ -20,9 +20,10 @@ def count(work: Work, node: int) -> int:
     weight, best, margin = 0.0, 0, 0.0 if work.method == C50 else ROUNDING
     for k in range(work.n_classes):
         weight = held(work, weight + totals[k])
-        work.class_flows[node * work.n_classes + k] = totals[k]
         if totals[k] > totals[best] + margin:
             best = k
+    for k in range(work.n_classes if work.method == C50 else 0):
+        work.class_flows[node * work.n_classes + k] = totals[k]
     work.flow[node], work.errors[node] = weight, held(work, weight - totals[best])
     return best
 

@@ -32,7 +32,7 @@ def group_levels(work: Work, column: int, weight: float, entropy: float) -> None
         work.group_of[level] = _ABSENT
         if work.level_weights[level] > _NEGLIGIBLE:
             work.group_of[level], live[n_groups], n_groups = level, level, n_groups + 1
-            work.level_terms[level] = information(work, onwards(work.table, level * work.n_classes), work.n_classes)
+            work.level_terms[level] = information(work, onwards(work.table, level * work.n_present), work.n_present)
             terms += work.level_terms[level]
             heaviest = max(heaviest, work.level_weights[level])
     if heaviest < work.min_cases or n_groups < 2:
@@ -107,14 +107,14 @@ def _n_large(work: Work, n_groups: int) -> int:
 @inner_kernel
 def _loss(work: Work, first: int, second: int) -> float:
     """The information that is left by merging two groups, beyond what they leave apart."""
-    one, other = onwards(work.table, first * work.n_classes), onwards(work.table, second * work.n_classes)
+    one, other = onwards(work.table, first * work.n_present), onwards(work.table, second * work.n_present)
     return combined_information(work, one, other, 1.0) - work.level_terms[first] - work.level_terms[second]  # type: ignore[no-any-return]
 
 
 @inner_kernel
 def _merge(work: Work, first: int, second: int, n_groups: int) -> int:
     """Merge the groups at two places among the live ones. Return how many are left."""
-    kept, gone, n_classes = work.live_groups[first], work.live_groups[second], work.n_classes
+    kept, gone, n_classes = work.live_groups[first], work.live_groups[second], work.n_present
     for k in range(n_classes):
         work.table[kept * n_classes + k] += work.table[gone * n_classes + k]
     work.level_weights[kept] += work.level_weights[gone]
@@ -127,7 +127,7 @@ def _merge(work: Work, first: int, second: int, n_groups: int) -> int:
 
 @inner_kernel
 def _merge_look_alikes(work: Work, n_groups: int) -> int:
-    first, second, n_classes = 0, 1, work.n_classes
+    first, second, n_classes = 0, 1, work.n_present
     while second < n_groups:
         one, other, k = work.live_groups[first], work.live_groups[second], 0
         while k < n_classes:

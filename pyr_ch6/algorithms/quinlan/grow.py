@@ -47,9 +47,7 @@ def _find_test(work: Work, node: int) -> None:
             return
     elif work.errors[node] < ROUNDING or weight < 2 * work.min_cases - ROUNDING:
         return
-    for place in range(work.end[node] - work.first[node]):
-        row = work.rows[work.first[node] + place]
-        work.node_y[place], work.node_weights[place] = work.y[row], work.weights[row]
+    _gather_rows(work, node)
     for column in range(work.n_columns):
         work.gains[column], work.informations[column] = NO_TEST, 1.0
         if work.stop[0]:
@@ -78,6 +76,20 @@ def _find_test(work: Work, node: int) -> None:
             work.maps[work.n_mapped + level] = work.groupings[work.grouping_start[column] + level]
         work.cut[node], work.n_mapped = work.n_mapped, work.n_mapped + n_levels
     work.column[node] = column
+
+
+@inner_kernel
+def _gather_rows(work: Work, node: int) -> None:
+    n_present, weight, is_whole = 0, 0.0, True
+    for k in range(work.n_classes):
+        total = work.totals[n_present] = work.totals[k]
+        work.place_of_class[k] = n_present if total > 0 else 0  # A row's weight can have dwindled to 0.
+        n_present, weight = n_present + (total > 0), weight + total
+    for place in range(work.end[node] - work.first[node]):
+        row = work.rows[work.first[node] + place]
+        work.node_y[place], work.node_weights[place] = work.place_of_class[work.y[row]], work.weights[row]
+        is_whole &= work.weights[row] == int(work.weights[row])
+    work.n_present, work.has_whole_weights = n_present, is_whole and weight <= work.n_rows
 
 
 @inner_kernel

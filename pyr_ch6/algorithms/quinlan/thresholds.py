@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from pyr_ch6.algorithms.quinlan.entropy import LN2, combined_information, information
+from pyr_ch6.algorithms.quinlan.entropy import combined_information, information, rough_term
 from pyr_ch6.algorithms.quinlan.work import MISSING, Work
 from pyr_ch6.runtime.kernel import inner_kernel
 from pyr_ch6.runtime.records import onwards
@@ -26,7 +26,7 @@ def sort_known(work: Work, node: int, column: int) -> int:
         keys[n], work.spare_keys[place - n] = rank << _RANK_SHIFT | place, place
         n += rank != MISSING
         lowest, highest = min(lowest, rank & _PLACE), max(highest, rank)
-    for k in range(work.n_classes):
+    for k in range(work.n_present):
         work.known[k] = work.totals[k]
     work.unknown = 0.0
     for missing in range(n_rows - n):
@@ -111,49 +111,46 @@ def least_side(work: Work, known_weight: float) -> float:
 def find_cut(work: Work, column: int, n: int, least_low: float, least_high: float, tolerance: float) -> None:
     """Set ``n_cuts`` and, if there are any, the rest about the best. A later cut must win by over ``tolerance``.
 
-    Logarithms are dear. The chi-squared statistic needs none, and is at least a cut's gain in nats times the weight.
-    So only the cuts whose statistic reaches the gain of a good one are scored.
+    A score costs two logarithms for each class. But a row changes one class only, so a rough score is kept up to date
+    at little cost, and only the cuts whose rough score is near the best are scored in full.
     """
-    keys, y, weights, bounds, low, known = work.keys, work.node_y, work.node_weights, work.bounds, work.low, work.known
-    n_classes, gap, values = work.n_classes, work.least_gap[column], onwards(work.values, work.value_start[column])
-    inverse, total = onwards(low, n_classes), 0.0
+    keys, y, weights, scores, low, known = work.keys, work.node_y, work.node_weights, work.bounds, work.low, work.known
+    n_classes, gap, values = work.n_present, work.least_gap[column], onwards(work.values, work.value_start[column])
+    class_terms, total, terms = work.class_terms, 0.0, 0.0
+    is_whole, table = work.has_whole_weights, work.integer_terms if work.has_whole_weights else work.log_lines
     for k in range(n_classes):
-        low[k], inverse[k] = 0.0, 1 / max(known[k], 1e-12)
-        total += known[k]
-    low_weight = squares = 0.0
-    n_cuts, highest = 0, -np.inf
+        low[k], class_terms[k] = 0.0, rough_term(known[k], is_whole, table)
+        total, terms = total + known[k], terms + class_terms[k]
+    n_cuts, low_weight, lowest = 0, 0.0, np.inf
     for i in range(n - 1):
         place, rank, next_rank = keys[i] & _PLACE, keys[i] >> _RANK_SHIFT, keys[i + 1] >> _RANK_SHIFT
         k, weight = y[place], weights[place]
-        before = low[k]
-        low[k] = before + weight
-        squares += (before + before + weight) * weight * inverse[k]
+        own = low[k] = low[k] + weight
+        own_terms = rough_term(own, is_whole, table) + rough_term(known[k] - own, is_whole, table)
+        terms, class_terms[k] = terms + (own_terms - class_terms[k]), own_terms
         low_weight += weight
-        bound = -np.inf
+        score = np.inf
         apart = rank != next_rank and (gap == 0 or values[rank] + gap < values[next_rank])
         if apart and low_weight >= least_low and total - low_weight >= least_high:
             n_cuts += 1
-            bound = (squares * total - low_weight * low_weight) * total / (low_weight * (total - low_weight))
-            if bound > highest:
-                highest = bound
-                for k in range(n_classes):
-                    work.peak[k] = low[k]
-        bounds[i] = bound
+            score = rough_term(low_weight, is_whole, table) + rough_term(total - low_weight, is_whole, table) - terms
+            lowest = min(lowest, score)
+        scores[i] = score
     work.n_cuts = n_cuts
     if not n_cuts:
         return
 
-    whole = information(work, known, n_classes)
-    gain = whole - information(work, work.peak, n_classes) - combined_information(work, known, work.peak, -1.0)
-    bar = min(gain * LN2 - 1e-5 * total, highest)  # Less a margin for single precision and for near ties.
+    bar, last = lowest + 1e-5 * total, n - 2  # A margin for the roughness, for single precision and for near ties.
+    while scores[last] > bar:
+        last -= 1
     for k in range(n_classes):
         low[k] = 0.0
     low_weight, work.cut_terms = 0.0, np.inf
-    for i in range(n - 1):
+    for i in range(last + 1):
         place = keys[i] & _PLACE
         low[y[place]] += weights[place]
         low_weight += weights[place]
-        if bounds[i] >= bar:
+        if scores[i] <= bar:
             terms = information(work, low, n_classes) + combined_information(work, known, low, -1.0)
             if terms < work.cut_terms - tolerance:
                 work.cut_terms, work.cut_place, work.low_weight = terms, i, low_weight

@@ -1,13 +1,14 @@
 """C5.0's last pass over a tree: level sets lose what is ruled out above them, and leaves of one class merge."""
 
-import itertools
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
-from pyr_ch6.runtime.arrays import Array, Bools, Floats, Ints
-from pyr_ch6.tree.class_tree import ClassTree, Split, tree_of
-from pyr_ch6.tree.tree import NO_BRANCH
+from pyr_ch6.algorithms.quinlan.entropy import single
+from pyr_ch6.runtime.arrays import Bools, Codes, Floats, Ints
+from pyr_ch6.runtime.kernel import inner_kernel, kernel
+from pyr_ch6.tree.class_tree import ClassTree
+from pyr_ch6.tree.tree import NO_BRANCH, Tree, starts
 
 
 class C50Tree(NamedTuple):
@@ -23,68 +24,83 @@ class C50Tree(NamedTuple):
 
 
 def tidied(grown: C50Tree, n_levels: Ints, ordered: Bools, groups_levels: bool, is_first: bool) -> C50Tree:
-    """``is_first`` is false for the later trees of a boosting."""
+    """It overwrites ``grown``. ``is_first`` is false for the later trees of a boosting."""
     tree, routing = grown.tree, grown.tree.routing
     if not (n_levels[routing.column] > 2).any():
         return grown
-    leaves, rule_of, columns = _Leaves(grown), routing.rule_start.tolist(), routing.column.tolist()
-    children_of, cuts_of = _pieces(routing.children, routing.child_start), _pieces(routing.cuts, routing.cut_start)
-    branches_of = _pieces(routing.branches, routing.branch_start)
-    kept: list[int] = []
-    splits: list[Split | None] = []
-    # Each entry has a node, the list of its parent's children, and the levels that can reach it, by column.
-    waiting: list[tuple[int, list[int], dict[int, list[int]]]] = [(0, [], {})]
-    while waiting:
-        node, siblings, possible = waiting.pop()
-        siblings.append(len(kept))
-        kept.append(node)
-        if not (children := children_of[node]):
-            splits.append(None)
+    class_weights, weights = tree.class_weights, grown.weights
+    is_kept, parents = np.ones(routing.n_nodes, dtype=np.bool_), tree.parents
+    scratch = np.empty(routing.n_nodes, dtype=np.int64), np.zeros((class_weights.shape[1], 2), dtype=np.int64)
+    _tidy(routing, parents, tree.predicted, class_weights, weights, ordered, groups_levels, is_first, is_kept, *scratch)
+    # Only leaves are dropped, so the rules stay.
+    kept = np.flatnonzero(is_kept)
+    routing = routing._replace(
+        child_start=starts(np.bincount(parents[kept[1:]], minlength=len(is_kept))[kept]),
+        children=kept.searchsorted(routing.children[is_kept[routing.children]]),
+        rule_start=routing.rule_start[np.append(kept, len(is_kept))],
+        fallback=routing.fallback[kept],
+    )
+    return C50Tree(ClassTree(routing, class_weights[kept], tree.predicted[kept]), weights[kept])
+
+
+@kernel
+def _tidy(
+    tree: Tree,
+    parents: Ints,
+    predicted: Codes,
+    class_weights: Floats,
+    weights: Floats,
+    ordered: Bools,
+    groups_levels: bool,
+    is_first: bool,
+    is_kept: Bools,
+    branch_of: Ints,
+    first_like: Ints,
+) -> None:
+    """Sibling leaves merge by class. Without groups of levels, the empty ones stay apart from the others."""
+    for node in range(parents.size):
+        rule, first, end = tree.rule_start[node], tree.child_start[node], tree.child_start[node + 1]
+        if first == end or tree.branch_start[rule + 1] - tree.branch_start[rule] <= 2:
             continue
-        column, branches, own = columns[rule_of[node]], branches_of[rule_of[node]], list[int]()
-        if len(branches) > 2:
-            is_ordered, every_level = ordered[column], range(len(branches))
-            sets: dict[int, list[int]] = {child: [] for child in children}
-            for level in possible.get(column, every_level) if groups_levels or is_ordered else every_level:
-                sets[children[branches[level]]].append(level)
-            if not is_ordered:
-                leaves.merge(sets, groups_levels, is_first)
-            branches = [NO_BRANCH] * len(branches)
-            for branch, levels in enumerate(sets.values()):
-                for level in levels:
-                    branches[level] = branch
-            waiting += [(child, own, possible | {column: levels}) for child, levels in reversed(sets.items())]
-        else:
-            waiting += [(children[1], own, possible), (children[0], own, possible)]
-        splits.append(Split(column, cuts_of[rule_of[node]], branches, own))
-    result = ClassTree(tree_of(splits), leaves.class_weights[kept].astype(np.float64), tree.predicted[kept])
-    return C50Tree(result, leaves.weights[kept].astype(np.float64))
+        slots, is_ordered = range(tree.branch_start[rule], tree.branch_start[rule + 1]), ordered[tree.column[rule]]
+        if groups_levels or is_ordered:
+            _rule_out_levels(tree, parents, branch_of, node)
+        last_has_levels, n_branches = False, 0
+        for slot in slots:
+            last_has_levels |= tree.branches[slot] == end - first - 1
+        for place in range(first, end):
+            child = like = tree.children[place]
+            is_empty = weights[child] == 0
+            if not is_ordered and tree.child_start[child] == tree.child_start[child + 1]:
+                if groups_levels and is_empty and place == end - 1 and not last_has_levels:
+                    is_kept[child] = False
+                    continue
+                if groups_levels or is_first or is_empty:
+                    kind = predicted[child], int(is_empty and not groups_levels)
+                    if first_like[kind] and parents[first_like[kind]] == node:
+                        like = first_like[kind]
+                    first_like[kind] = like
+            if like == child:
+                branch_of[child], n_branches = n_branches, n_branches + 1
+                continue
+            branch_of[child], is_kept[child] = branch_of[like], False
+            weights[like] = single(weights[like] + weights[child])
+            for k in range(class_weights.shape[1]):
+                class_weights[like, k] = single(class_weights[like, k] + class_weights[child, k])
+        for slot in slots:
+            if tree.branches[slot] != NO_BRANCH:
+                tree.branches[slot] = branch_of[tree.children[first + tree.branches[slot]]]
 
 
-def _pieces(items: Array, starts: Ints) -> list[list[Any]]:
-    listed = items.tolist()
-    return [listed[start:end] for start, end in itertools.pairwise(starts.tolist())]
-
-
-class _Leaves:
-    def __init__(self, grown: C50Tree) -> None:
-        tree = grown.tree
-        self.class_weights, self.weights = tree.class_weights.astype(np.float32), grown.weights.astype(np.float32)
-        self._is_leaf, self._predicted = tree.is_leaf.tolist(), tree.predicted.tolist()
-        self._is_empty = (grown.weights == 0).tolist()
-
-    def merge(self, sets: dict[int, list[int]], groups_levels: bool, is_first: bool) -> None:
-        """Merge the leaves among these siblings by class. Without groups of levels, the empty ones stay apart."""
-        last = next(reversed(sets))
-        if groups_levels and self._is_empty[last] and not sets[last]:
-            del sets[last]
-        first_like: dict[tuple[int, bool], int] = {}
-        for child in list(sets):
-            is_apart = not groups_levels and self._is_empty[child]
-            if self._is_leaf[child] and (groups_levels or is_first or is_apart):
-                first = first_like.setdefault((self._predicted[child], is_apart), child)
-                if first != child:
-                    sets[first] += sets.pop(child)
-                    if not self._is_empty[child]:
-                        self.class_weights[first] += self.class_weights[child]
-                        self.weights[first] += self.weights[child]
+@inner_kernel
+def _rule_out_levels(tree: Tree, parents: Ints, branch_of: Ints, node: int) -> None:
+    """Keep only the levels that the nearest test above on the same column sends this way."""
+    rule = tree.rule_start[node]
+    while node:
+        above = tree.rule_start[parents[node]]
+        if tree.column[above] == tree.column[rule]:
+            for level in range(tree.branch_start[rule + 1] - tree.branch_start[rule]):
+                if tree.branches[tree.branch_start[above] + level] != branch_of[node]:
+                    tree.branches[tree.branch_start[rule] + level] = NO_BRANCH
+            return
+        node = parents[node]

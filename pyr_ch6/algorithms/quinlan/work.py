@@ -36,6 +36,7 @@ class Work(Record):
     y: Codes
     weights: Floats
     integer_terms: Floats  # v lg v for each whole v up to n_rows.
+    log_lines: Floats
 
     # The nodes. A node's children are adjacent.
     n_nodes: int
@@ -70,11 +71,14 @@ class Work(Record):
     inflow: Floats  # The known weight, and the share of the missing. It is 0 for a branch that the pass skips.
     flow: Floats  # The weight, errors and class totals of the node as a leaf, for the rows of this pass.
     errors: Floats
-    class_flows: Floats
+    class_flows: Floats  # Only for C5.0.
     cost: Floats  # The errors of the subtree, counted or estimated.
     n_leaves: Ints
 
-    # The node whose tests are being scored
+    # The node whose tests are being scored. Its classes are numbered anew, without those that it lacks.
+    n_present: int
+    place_of_class: Codes
+    has_whole_weights: bool  # And their sum is at most n_rows.
     totals: Floats
     node_y: Codes
     node_weights: Floats
@@ -94,7 +98,7 @@ class Work(Record):
     buckets: Ints
     bounds: Floats
     low: Floats
-    peak: Floats
+    class_terms: Floats
     table: Floats  # By level and class.
     level_weights: Floats
     level_terms: Floats
