@@ -9,8 +9,9 @@ import pytest
 from scipy import stats
 
 import pyr_ch6 as pr
-from pyr_ch6.algorithms.chaid.bins import bin_edges
+from pyr_ch6.algorithms.chaid.bins import categories_of
 from pyr_ch6.algorithms.chaid.bonferroni import log_multiplier
+from pyr_ch6.runtime.columns import Columns
 from tests.support.mixed_frames import as_numbers, leaves_of, mixed_frame
 
 with warnings.catch_warnings(action="ignore"):  # It misses its plotting extras.
@@ -172,8 +173,8 @@ def test_numbers_are_ordered_factors_of_their_deciles():
 
 def test_a_value_that_most_rows_have_gets_a_bin():
     rare = np.arange(1.0, 21)
-    assert bin_edges(np.append(rare, [0] * 980), None, 10).tolist() == [0]
-    assert bin_edges(np.append(rare, [99] * 980), None, 10).tolist() == [20]
+    x = Columns([np.append(rare, [0] * 980), np.append(rare, [99] * 980)], 1000)
+    assert categories_of(x, np.zeros(2, dtype=np.int64), None, 10).edges.tolist() == [0, 20]
 
 
 def test_weights_are_frequencies():

@@ -6,6 +6,7 @@ from pyr_ch6.runtime.kernel import inner_kernel
 
 _PRECISION = 1e-15
 _TINY = 1e-300
+_LARGEST_FOR_ERFC = 600.0  # Soon after, it underflows.
 _MOST_TERMS = 100_000  # The expansions need about the square root of the degrees of freedom.
 
 # Logarithms this close are equal but for rounding, so that the first of two tied tests wins on every machine.
@@ -24,6 +25,10 @@ def log_chisq_tail(statistic: float, df: int) -> float:
     if df < 1 or not statistic > 0:
         return 0.0
     a, x = df / 2, statistic / 2
+    if df == 2:
+        return -x
+    if df == 1 and x < _LARGEST_FOR_ERFC:
+        return math.log1p(-math.erf(math.sqrt(x))) if x < 0.1 else math.log(math.erfc(math.sqrt(x)))
     log_front = a * math.log(x) - x - math.lgamma(a)
     if x < a + 1:
         term = total = 1 / a

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from pyr_ch6.algorithms.chaid import merge
-from pyr_ch6.algorithms.chaid.bins import bin_edges, fill_slots
+from pyr_ch6.algorithms.chaid.bins import Categories, categories_of
 from pyr_ch6.algorithms.chaid.bonferroni import log_multiplier
 from pyr_ch6.algorithms.ordered_levels import with_levels_for_cuts
 from pyr_ch6.algorithms.split_tests import CHI_SQUARED, SplitTests
@@ -51,34 +51,26 @@ def fit_chaid(
     x: Columns, n_levels: Ints, ordered: Bools, y: Codes, n_classes: int, weights: Floats | None, control: Control
 ) -> ChaidTree:
     """Factors are level codes, numbers have 0 ``n_levels``, and NaN is missing. ``weights`` are frequencies."""
-    slots = np.empty((len(x), x.n_rows), dtype=np.int32)
-
-    def categorise(column: int, stop: Bools) -> Floats:
-        is_factor = bool(n_levels[column])
-        edges = np.arange(n_levels[column] - 1.0) if is_factor else bin_edges(x[column], weights, control.bins)
-        fill_slots(x.table, column, is_factor, edges, slots[column])
-        return edges
-
-    edges = run_tasks(categorise, range(len(x)), label="Binning", steps=slots.size)
+    categories = categories_of(x, n_levels, weights, control.bins)
 
     def grow(_: int, stop: Bools) -> ChaidTree:
         merger = merge.new_merger(
-            starts(np.array([len(own) + 2 for own in edges])),
+            categories.edge_start + 2 * np.arange(len(x) + 1),
             n_classes,
             n_rows=x.n_rows,
-            slots=slots,
+            slots=categories.slots,
             ordered=ordered | (n_levels == 0),
             exhaustive=control.exhaustive,
             stop=stop,
         )
-        return _grow(merger, edges, n_levels, y, weights, control)
+        return _grow(merger, categories, n_levels, y, weights, control)
 
-    steps = slots.size + n_classes * int(n_levels @ n_levels)
+    steps = categories.slots.size + n_classes * int(n_levels @ n_levels)
     return run_tasks(grow, [0], label="Growing the tree", steps=steps)[0]
 
 
 def _grow(
-    merger: merge.Merger, edges: list[Floats], n_levels: Ints, y: Codes, weights: Floats | None, control: Control
+    merger: merge.Merger, categories: Categories, n_levels: Ints, y: Codes, weights: Floats | None, control: Control
 ) -> ChaidTree:
     splits: list[Split | None] = []
     class_weights, choices, saw_missing = [], [], []
@@ -103,7 +95,8 @@ def _grow(
             continue
         column = choice.predictor
         group_of = merger.group_of[merger.slot_start[column] : merger.slot_start[column + 1]]
-        split, branch_of = _split(column, group_of, edges[column] if merger.ordered[column] else None)
+        edges = categories.edges[categories.edge_start[column] : categories.edge_start[column + 1]]
+        split, branch_of = _split(column, group_of, edges if merger.ordered[column] else None)
         branches = branch_of.take(merger.slots[column].take(rows))
         if split.fallback == NO_BRANCH:
             sizes = np.bincount(branches + 1, own_weights)[1:]
@@ -130,7 +123,8 @@ def _grow(
 def _choose(merger: merge.Merger, control: Control) -> _Choice | None:
     """The first predictor with the smallest adjusted p-value, if that is significant."""
     best, limit = None, math.log(control.alpha_split)
-    for predictor, (statistic, df, log_p, n_categories, n_groups, floating) in enumerate(merger.tests.tolist()):
+    for predictor in np.flatnonzero(merger.tests[:, merge.LOG_P] <= limit).tolist():
+        statistic, df, log_p, n_categories, n_groups, floating = merger.tests[predictor].tolist()
         if n_groups < 2 or log_p > limit:
             continue
         kind = bool(merger.ordered[predictor]), bool(floating), control.exhaustive

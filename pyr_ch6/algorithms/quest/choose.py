@@ -22,6 +22,7 @@ from pyr_ch6.runtime.records import onwards
 from pyr_ch6.runtime.simd import WIDTH
 
 _ROUNDING = 1e-12
+_NEARLY = 1 - 1e-6  # Statistics that differ by more do not tie.
 _LOG_P_UP_TO_MEAN = math.log(0.3)  # An F up to 1, or a chi-squared up to its degrees of freedom, has a larger one.
 
 
@@ -42,25 +43,33 @@ def choose_predictor(g: Grower, node: int, log_alpha: float, numbers: Floats, mo
 @inner_kernel
 def _test_numbers(g: Grower, node: int, sums: Floats, test: int, best: float) -> None:
     """Choose the first number whose log p-value is least, if that is below ``best``."""
-    largest, its_df1, its_df2 = 0.0, -1, -1
+    largest, its_df1, its_df2 = 1.0, -1, -1
     for j in range(g.n_numbers):
-        df1, df2 = int(sums[N_CLASSES, j]) - 1, int(sums[N_PRESENT, j] - sums[N_CLASSES, j])
-        between, within = sums[BETWEEN, j], sums[WITHIN, j]
-        if test == LEVENE:
-            # The test says nothing when, as with two rows a class, the distances cannot vary.
-            if sums[LEVENE_WITHIN, j] <= _ROUNDING * within:
-                continue
-            between, within = sums[LEVENE_BETWEEN, j], sums[LEVENE_WITHIN, j]
-        if df1 < 1 or sums[RANGE, j] == 0:
-            continue
-        statistic = between * df2 / (within * df1) if df2 > 0 else 0.0
-        # P-values are slow, and a smaller statistic on the same degrees of freedom cannot win.
-        if (statistic > largest or df1 != its_df1 or df2 != its_df2) and (statistic > 1 or best > _LOG_P_UP_TO_MEAN):
+        statistic, df1, df2 = _f_statistic(sums, test, j)
+        if statistic > largest:
             largest, its_df1, its_df2 = statistic, df1, df2
+    for j in range(g.n_numbers):
+        statistic, df1, df2 = _f_statistic(sums, test, j)
+        # P-values are slow, and a smaller statistic on the same degrees of freedom cannot win.
+        is_beaten = statistic < _NEARLY * largest and df1 == its_df1 and df2 == its_df2
+        if df1 > 0 and not is_beaten and (statistic > 1 or best > _LOG_P_UP_TO_MEAN):
             log_p = log_f_tail(statistic, df1, df2)
             if is_below(log_p, best):
                 g.predictor[node], g.test[node], g.statistic[node] = j, test, statistic
                 g.log_p[node] = best = log_p
+
+
+@inner_kernel
+def _f_statistic(sums: Floats, test: int, j: int) -> tuple[float, int, int]:
+    """With its degrees of freedom, which are 0 if the number cannot be tested."""
+    df1, df2 = int(sums[N_CLASSES, j]) - 1, int(sums[N_PRESENT, j] - sums[N_CLASSES, j])
+    between, within = sums[BETWEEN, j], sums[WITHIN, j]
+    # Levene's test says nothing when, as with two rows a class, the distances cannot vary.
+    if df1 < 1 or sums[RANGE, j] == 0 or (test == LEVENE and sums[LEVENE_WITHIN, j] <= _ROUNDING * within):
+        return 0.0, 0, 0
+    if test == LEVENE:
+        between, within = sums[LEVENE_BETWEEN, j], sums[LEVENE_WITHIN, j]
+    return between * df2 / (within * df1) if df2 > 0 else 0.0, df1, df2
 
 
 @inner_kernel

@@ -1,12 +1,13 @@
 """Grow a QUEST tree and one for each fold, and keep the subtree that cross-validation chooses."""
 
 import math
+from concurrent.futures import CancelledError
 from typing import NamedTuple
 
 import numpy as np
 
 from pyr_ch6.algorithms.ordered_levels import with_levels_for_cuts
-from pyr_ch6.algorithms.quest.grow import Control, Problem, grow
+from pyr_ch6.algorithms.quest.grow import Control, Problem, grow, new_grower
 from pyr_ch6.algorithms.quest.prune import Ladder, ladder_of
 from pyr_ch6.algorithms.quest.state import LEAF, Grower
 from pyr_ch6.algorithms.split_tests import SplitTests
@@ -18,6 +19,7 @@ from pyr_ch6.tree.class_tree import ClassTree, Split, tree_of
 from pyr_ch6.tree.tree import NO_BRANCH, starts
 
 _LARGEST_EXPONENT = 1_000
+_NO_FOLD = -1
 
 
 class Subtrees(NamedTuple):
@@ -61,46 +63,52 @@ def fit_quest(
     se: float,
 ) -> QuestTree:
     """``n_levels`` is 0 for numbers. NaN is missing, and no value is infinite."""
-    problem, layout = _arrange(x, n_levels * ~ordered, y)
-    fold_of = np.zeros(x.n_rows, dtype=np.int64) if folds is None else folds[layout.rows]
-    n_folds = int(fold_of.max()) + 1
-    whole: list[tuple[Grower, int]] = []
+    problem, layout = _arrange(
+        x, n_levels * ~ordered, y, np.zeros(x.n_rows, dtype=np.int64) if folds is None else folds
+    )
+    fold_sizes = np.bincount(problem.fold_of)
+    idle: list[Grower] = []
+    whole: list[Grower] = []
 
     def grow_without(fold: int, stop: Bools) -> tuple[Ladder, Ints]:
-        grower, n_nodes = grow(problem, fold_of == fold, control, stop)
-        if fold < 0:
-            whole.append((grower, n_nodes))
+        try:
+            grower = idle.pop()
+        except IndexError:
+            grower = new_grower(problem, control)
+        n_nodes = grow(grower, fold, stop)
         if stop[0]:
-            return Ladder(np.empty(0), np.empty(0)), fold_of
-        return ladder_of(grower.parent[:n_nodes], grower.errors[:n_nodes]), grower.held_out_errors[:n_nodes].copy()
+            raise CancelledError
+        tried = ladder_of(grower.parent[:n_nodes], grower.errors[:n_nodes]), grower.held_out_errors[:n_nodes].copy()
+        (whole if fold == _NO_FOLD else idle).append(grower)
+        return tried
 
-    steps = (n_folds + 1) * x.n_rows * len(x) * math.log2(x.n_rows)
-    tasks = range(-1, n_folds if n_folds > 1 else 0)
-    (ladder, _), *tried = run_tasks(grow_without, tasks, label="Growing trees", steps=steps)
-    grower, n_nodes = whole[0]
+    steps = (len(fold_sizes) + 1) * x.n_rows * len(x) * math.log2(x.n_rows)
+    tasks = [*range(len(fold_sizes) if len(fold_sizes) > 1 else 0), _NO_FOLD]
+    *tried, (ladder, _) = run_tasks(grow_without, tasks, label="Growing trees", steps=steps)
+    grower, n_nodes = whole[0], len(ladder.lowest)
     subtrees, is_inner = None, grower.predictor[:n_nodes] != LEAF
     if tried:
         costs = np.unique(ladder.lowest)
-        subtrees = _cross_validate(ladder, costs, grower.errors[:n_nodes], tried, np.bincount(fold_of))
+        subtrees = _cross_validate(ladder, costs, grower.errors[:n_nodes], tried, fold_sizes)
         best = subtrees.xerror.argmin()
         chosen = (subtrees.xerror <= subtrees.xerror[best] + se * subtrees.xstd[best]).argmax()
         is_inner = ladder.lowest > costs[::-1][chosen]
     return QuestTree(*_assemble(grower, is_inner, layout, n_levels, n_classes), subtrees)
 
 
-def _arrange(x: Columns, n_levels: Ints, y: Codes) -> tuple[Problem, _Layout]:
+def _arrange(x: Columns, n_levels: Ints, y: Codes, folds: Ints) -> tuple[Problem, _Layout]:
     rows, numeric, factors = y.argsort(kind="stable"), np.flatnonzero(n_levels == 0), np.flatnonzero(n_levels)
     # Scaling by a power of two is exact, and keeps squares from overflowing or vanishing.
     largest = [np.fmax.reduce(np.abs(x[column]), initial=0.0) for column in numeric.tolist()]
     scales = np.ldexp(1.0, np.clip(-np.frexp(largest)[1], -_LARGEST_EXPONENT, _LARGEST_EXPONENT))
-    with_spare_rows = np.pad(rows, (0, WIDTH))
+    with_spare_rows = np.concatenate([rows, np.zeros(WIDTH, dtype=np.int64)])
     numbers = Columns([x[column] for column in numeric.tolist()], x.n_rows).by_rows().take(with_spare_rows, axis=0)
     numbers *= scales
     slot_start = starts(n_levels[factors] + 1)
     slots = np.empty((x.n_rows, len(factors)), dtype=np.int32)
     for place, column in enumerate(factors.tolist()):
         slots[:, place] = np.fmin(x[column], n_levels[column]) + slot_start[place]
-    problem = Problem(numbers, slots.take(rows, axis=0), slot_start, y[rows])
+    problem = Problem(numbers, slots.take(rows, axis=0), slot_start, y[rows], folds[rows])
     return problem, _Layout(rows, np.concatenate([numeric, factors]), scales)
 
 
@@ -111,7 +119,7 @@ def _cross_validate(
     # Each subtree stands for the geometric middle of the costs at which it is best.
     typical = np.append(np.sqrt(costs[:-1] * costs[1:]), np.finfo(np.float64).max)
     wrong = np.zeros(len(costs))
-    for (own, held_out_errors), size in zip(tried, fold_sizes, strict=True):
+    for (own, held_out_errors), size in zip(tried, fold_sizes.tolist(), strict=True):
         wrong += own.leaf_totals(held_out_errors, typical * (1 - size / n))
     xerror = wrong[::-1] / n
     return Subtrees(

@@ -29,22 +29,21 @@ class Problem(NamedTuple):
     slots: Codes
     slot_start: Ints
     y: Codes
+    fold_of: Ints
 
 
-def grow(problem: Problem, held_out: Bools, control: Control, stop: Bools) -> tuple[Grower, int]:
-    """Return the grown tree and its number of nodes."""
+def new_grower(problem: Problem, control: Control) -> Grower:
+    """It can grow one tree after another."""
     n_rows, n_numbers = len(problem.y), problem.numbers.shape[1]
     n_classes, n_slots = int(problem.y[-1]) + 1, int(problem.slot_start[-1])
-    training = np.flatnonzero(~held_out)
-    most_nodes = min(2 * len(training), 2 ** (control.maxdepth + 1))
+    most_nodes = min(2 * n_rows, 2 ** (control.maxdepth + 1))
     most_filled = min(n_rows, n_slots * n_classes) + 1
     by_node = ("parent", "depth", "start", "end", "errors", "held_out_errors", "predictor", "fallback", "test")
-    grower = Grower(
+    return Grower(
         **problem._asdict(),
         n_numbers=n_numbers,
         n_factors=problem.slots.shape[1],
-        rows=np.concatenate([training, np.flatnonzero(held_out)], dtype=np.int32),
-        spare_rows=np.empty(n_rows, dtype=np.int32),
+        **{name: np.empty(n_rows, dtype=np.int32) for name in ("rows", "spare_rows")},
         values=np.zeros(n_rows + WIDTH),
         cells=np.zeros(n_slots * n_classes, dtype=np.int32),
         levels=np.empty(n_slots, dtype=np.int64),
@@ -57,29 +56,38 @@ def grow(problem: Problem, held_out: Bools, control: Control, stop: Bools) -> tu
         **{name: np.empty(n_classes + 1, dtype=np.int64) for name in ("run_start", "run_sides")},
         **{name: np.empty(most_nodes, dtype=np.int64) for name in by_node},
         **{name: np.empty(most_nodes) for name in ("cut", "statistic", "log_p")},
+        **control._asdict(),
+        waiting=np.empty((control.maxdepth + 2, 5), dtype=np.int64),
+        moments=aligned((n_classes, N_MOMENTS, WIDTH)),
+        sums=np.empty((N_SUMS, n_numbers + WIDTH)),
     )
-    waiting = np.empty((control.maxdepth + 2, 5), dtype=np.int64)
-    waiting[0] = LEAF, 0, len(training), len(training), n_rows
-    moments, sums = aligned((n_classes, N_MOMENTS, WIDTH)), np.empty((N_SUMS, n_numbers + WIDTH))
-    return grower, _grow(grower.address, waiting, control, problem.numbers.ravel(), grower.values, moments, sums, stop)
+
+
+def grow(g: Grower, held_out: int, stop: Bools) -> int:
+    """Grow a tree without the rows of one fold, and return its number of nodes."""
+    return _grow(g.address, held_out, g.waiting, g.numbers.ravel(), g.values, g.moments, g.sums, stop)
 
 
 @kernel
 def _grow(
     address: int,
+    held_out: int,
     waiting: Ints,
-    control: Control,
     numbers: Floats,
     values: Floats,
     moments: Floats,
     sums: Floats,
     stop: Bools,
 ) -> int:
-    """A row of ``waiting`` is a node's parent, and the start and end of its training and held-out rows.
-
-    ``numbers`` and ``values`` are the grower's own, as the arrays that vector loads need.
-    """
+    """The arrays are the grower's own, with the shapes that indices and vector loads need."""
     g = open_grower(address)
+    n_rows, n_training, n_held = values.size - WIDTH, 0, 0
+    for row in range(n_rows):
+        g.rows[n_training] = g.spare_rows[n_held] = row
+        n_training, n_held = n_training + (g.fold_of[row] != held_out), n_held + (g.fold_of[row] == held_out)
+    for position in range(n_held):
+        g.rows[n_training + position] = g.spare_rows[position]
+    waiting[0, 0], waiting[0, 1], waiting[0, 2], waiting[0, 3], waiting[0, 4] = LEAF, 0, n_training, n_training, n_rows
     node, top = -1, 0
     while top >= 0 and not stop[0]:
         node += 1
@@ -89,9 +97,9 @@ def _grow(
         g.parent[node], g.start[node], g.end[node], g.predictor[node] = parent, start, end, LEAF
         g.depth[node] = g.depth[parent] + 1 if node else 0
         _count_classes(g, node, held_start, held_end)
-        if g.n_runs < 2 or end - start < control.minsplit or g.depth[node] >= control.maxdepth:
+        if g.n_runs < 2 or end - start < g.minsplit or g.depth[node] >= g.maxdepth:
             continue
-        choose_predictor(g, node, math.log(control.alpha), numbers, moments, sums)
+        choose_predictor(g, node, math.log(g.alpha), numbers, moments, sums)
         if g.predictor[node] == LEAF:
             continue
 
@@ -102,7 +110,7 @@ def _grow(
         for level in range(n_levels):
             g.level_scores[g.levels[level]] = math.nan
         describe_classes(g, values, 1, 0, moments)
-        g.cut[node] = find_cut(g, node, control.minbucket, moments)
+        g.cut[node] = find_cut(g, node, g.minbucket, moments)
         if math.isnan(g.cut[node]):
             g.predictor[node] = LEAF
             continue

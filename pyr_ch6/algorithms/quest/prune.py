@@ -18,33 +18,42 @@ class Ladder(NamedTuple):
 
     def leaf_totals(self, by_node: Ints, costs: Floats) -> Floats:
         """Sum a count over the leaves of the subtree for each of these ascending costs."""
-        n_places = len(costs) + 1
-        entering = np.bincount(np.searchsorted(costs, self.lowest), by_node, n_places)
-        leaving = np.bincount(np.searchsorted(costs, self.highest), by_node, n_places)
-        return np.cumsum(entering - leaving, dtype=np.float64)[:-1]
+        totals = np.zeros(len(costs) + 1)
+        _total_by_cost(costs.searchsorted(self.lowest), costs.searchsorted(self.highest), by_node, totals)
+        return totals[:-1]
 
 
 def ladder_of(parent: Ints, errors: Ints) -> Ladder:
     """Parents must stand before their children."""
-    n_nodes = len(parent)
-    n_children = np.bincount(parent[1:], minlength=n_nodes)
-    saved = np.where(n_children, errors - np.bincount(parent[1:], errors[1:], n_nodes), 0.0)
-    lowest, links = np.zeros(n_nodes), np.full((3, n_nodes), _NONE)
-    _find_costs(parent, saved, (n_children - 1).astype(np.float64), lowest, *links)
-    return Ladder(lowest, np.concatenate([[np.inf], lowest[parent[1:]]]))
+    costs = np.zeros((4, len(parent)))
+    _find_costs(parent, errors, costs, np.full((3, len(parent)), _NONE))
+    return Ladder(costs[0], costs[1])
 
 
 @kernel
-def _find_costs(
-    parent: Ints, saved: Floats, added: Floats, lowest: Floats, below: Ints, left: Ints, right: Ints
-) -> None:
+def _total_by_cost(entering: Ints, leaving: Ints, by_node: Ints, totals: Floats) -> None:
+    for node in range(by_node.size):
+        totals[entering[node]] += by_node[node]
+        totals[leaving[node]] -= by_node[node]
+    for place in range(1, totals.size):
+        totals[place] += totals[place - 1]
+
+
+@kernel
+def _find_costs(parent: Ints, errors: Ints, costs: Floats, links: Ints) -> None:
     """Fill in the cost at which each inner node stops splitting, as cutting weakest links would, in n log n steps.
 
     A group of splits has ``saved`` errors for ``added`` leaves. A node takes into its own group the best groups below
     it while that raises its rate, since those stand and fall with it. The others wait in the heap ``below``.
     """
+    lowest, highest, saved, added = costs[0], costs[1], costs[2], costs[3]
+    below, left, right = links[0], links[1], links[2]
+    for node in range(1, parent.size):
+        saved[parent[node]] -= errors[node]
+        added[parent[node]] += 1
     for node in range(parent.size - 1, -1, -1):
-        if added[node] > 0:
+        if added[node]:
+            saved[node], added[node] = saved[node] + errors[node], added[node] - 1
             heap = below[node]
             while heap != _NONE and lowest[heap] >= saved[node] / added[node]:
                 saved[node] += saved[heap]
@@ -53,8 +62,9 @@ def _find_costs(
             lowest[node], left[node] = saved[node] / added[node], heap
             if node:
                 below[parent[node]] = _merged(below[parent[node]], node, lowest, left, right)
+    highest[0] = np.inf
     for node in range(1, parent.size):
-        lowest[node] = min(lowest[node], lowest[parent[node]])
+        lowest[node], highest[node] = min(lowest[node], lowest[parent[node]]), lowest[parent[node]]
 
 
 @inner_kernel

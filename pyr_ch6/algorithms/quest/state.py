@@ -12,15 +12,24 @@ class Grower(Record):
     The rows are sorted by class, and stay so within each node. A node's classes are its "runs", numbered from 0.
     """
 
+    alpha: float
+    minsplit: int
+    minbucket: int
+    maxdepth: int
+
     n_numbers: int
     n_factors: int
     numbers: Floats  # Row by row.
     slots: Codes  # Row by row. Factor j owns the slots from slot_start[j]: its levels, and a last for missing values.
     slot_start: Ints
     y: Codes
+    fold_of: Ints
     rows: Codes  # The training rows, then the held-out ones. A node owns a stretch of each.
     spare_rows: Codes
 
+    waiting: Ints  # A row is a node's parent, and the start and end of its training and held-out rows.
+    moments: Floats
+    sums: Floats
     n_runs: int
     run_start: Ints
     cells: Codes  # By slot and run; all 0 between uses.

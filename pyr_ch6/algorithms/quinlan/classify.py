@@ -91,11 +91,11 @@ def _spread(
                         continue
             if ends_here:
                 node = stand_in[node]
+                weight = weights[node]
                 for k in range(shares.shape[1]):
                     part = fraction * class_weights[node, k]
-                    if part:
-                        shares[row, k] += single(single(part) / weights[node]) if is_single else part / weights[node]
-                support[row] += single(fraction * weights[node]) if is_single else fraction * weights[node]
+                    shares[row, k] += single(single(part) / weight) if is_single else part / weight
+                support[row] += single(fraction * weight) if is_single else fraction * weight
             if not n_waiting:
                 break
             n_waiting -= 1
