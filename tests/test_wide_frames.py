@@ -90,6 +90,13 @@ def test_arrays_and_folds_are_the_same(monkeypatch, dtype):
     assert at_once == singly
 
 
+@pytest.mark.parametrize("dtype", [np.float64, np.float32, np.int64, np.bool_])
+def test_a_long_frame_that_lies_by_rows(dtype):
+    rows = np.random.default_rng(1).integers(0, 3, (40_001, 5)).astype(dtype)
+    frame = pd.DataFrame(rows, columns=list("abcde"), copy=False).iloc[::-1]
+    np.testing.assert_array_equal(pr.model_matrix("~ e + b", frame).iloc[:, 1:], rows[::-1, [4, 1]])
+
+
 def test_new_data_is_checked_column_by_column():
     data = wide()
     model = pr.rpart("y ~ .", data)

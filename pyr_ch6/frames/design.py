@@ -172,7 +172,7 @@ def _model_matrix(
 def logical_as_factor(value: Value) -> Value:
     if isinstance(value, Factor) or value.kind != "logical" or value.values.ndim > 1:
         return value
-    return Factor(np.nan_to_num(value.values, nan=MISSING_CODE).astype(np.int32), ("FALSE", "TRUE"))
+    return Factor(np.fmax(value.values, MISSING_CODE).astype(np.int32), ("FALSE", "TRUE"))
 
 
 def _crossed(left: list[tuple[str, _Column]], right: list[tuple[str, _Column]]) -> list[tuple[str, _Column]]:

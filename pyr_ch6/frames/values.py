@@ -1,5 +1,6 @@
 """R's vectors, as far as formulas need them: numbers (logicals and dates too) and factors (text too)."""
 
+import itertools
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, Literal, TypeAlias
@@ -111,7 +112,9 @@ class Factor:
         return looked_up
 
     def float_codes(self) -> Floats:
-        return self.per_row(np.arange(len(self.levels)), np.nan)
+        return (
+            self.per_row(np.arange(len(self.levels)), np.nan) if self.any_missing() else self.codes.astype(np.float64)
+        )
 
     def strings(self) -> list[str | None]:
         texts = [*self.levels, None]
@@ -119,7 +122,12 @@ class Factor:
 
     def used(self) -> Bools:
         """Which levels occur."""
-        return np.bincount(self.codes + 1, minlength=len(self.levels) + 1)[1:] > 0
+        for codes in (self.codes[:_SHORT], self.codes)[len(self) <= _SHORT :]:  # The first rows mostly show them all.
+            used = np.zeros(len(self.levels) + 1, dtype=np.bool_)
+            used[codes] = True
+            if used[:-1].all():
+                break
+        return used[:-1]
 
     def keep_levels(self, kept: Sequence[int] | Array) -> "Factor":
         """Keep the levels at these positions, in this order. Rows of other levels become missing."""
@@ -152,8 +160,13 @@ def logicals(truth: Array, missing: Array | None = None) -> Numbers:
 
 def integers(values: Floats) -> Numbers:
     """Whole numbers. R holds those beyond 32 bits as doubles."""
-    fits = not values.size or not max(np.fmax.reduce(values), -np.fmin.reduce(values)) > LARGEST_INTEGER
+    fits = not (np.count_nonzero(values > LARGEST_INTEGER) or np.count_nonzero(values < -LARGEST_INTEGER))
     return Numbers(values, "integer" if fits else "double")
+
+
+def numbers_from(values: Floats, kind: str) -> Numbers:
+    """``kind`` is that of the NumPy dtype which the values had."""
+    return integers(values) if kind in "iu" else Numbers(values, "logical" if kind == "b" else "double")
 
 
 def text(codes: Array, distinct: Sequence[str]) -> Factor:
@@ -163,10 +176,13 @@ def text(codes: Array, distinct: Sequence[str]) -> Factor:
     return Factor(unsorted.codes_among(levels), levels, is_text=True)
 
 
-def text_from(strings: Iterable[str | None]) -> Factor:
-    position: dict[str, int] = {}
-    codes = [MISSING_CODE if item is None else position.setdefault(item, len(position)) for item in strings]
-    return text(np.array(codes, dtype=np.int32), list(position))
+def text_from(strings: Iterable[Any]) -> Factor:
+    """Whatever is not text counts as missing."""
+    strings = list(strings)
+    code_of = dict.fromkeys(strings, MISSING_CODE)
+    levels = tuple(collation.sorted_as_r(str(item) for item in code_of if isinstance(item, str)))
+    code_of.update(zip(levels, itertools.count()))
+    return Factor(np.fromiter(map(code_of.__getitem__, strings), np.int32, len(strings)), levels, is_text=True)
 
 
 def level_text(label: object) -> str:

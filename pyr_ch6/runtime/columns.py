@@ -11,6 +11,7 @@ from pyr_ch6.runtime.arrays import Array, Codes, Floats, Ints
 from pyr_ch6.runtime.kernel import intrinsic
 
 _CELLS_PER_BLOCK, _FEWEST_ROWS_PER_BLOCK = 60_000, 1000
+_BYTES_IN_CACHE = 500_000
 _FEW_ROWS, _MANY_COLUMNS = 500, 50  # Python then spends longer on a column than copying it takes.
 
 
@@ -126,6 +127,17 @@ class Columns:
         for start in range(0, self.n_rows, size):
             matrix[start : start + size] = np.array([array[start : start + size] for array in self.arrays]).T
         return matrix
+
+
+def stacked(columns: Sequence[Array], n_rows: int) -> Floats:
+    """Copy columns into the rows of a matrix. If they lie by rows, each piece of that fits the cache."""
+    stack = np.empty((len(columns), n_rows))
+    size = max(_BYTES_IN_CACHE // max([1, *(abs(column.strides[0]) for column in columns)]), _FEWEST_ROWS_PER_BLOCK)
+    for start in range(0, n_rows, size):
+        piece = slice(start, start + size)
+        for target, column in zip(stack[:, piece], columns, strict=True):
+            target[:] = column[piece]
+    return stack
 
 
 def _one_by_one(parts: Sequence[Any]) -> list[Any]:

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from pyr_ch6.frames.tables.base import NUMBER_KINDS, Output, Table
-from pyr_ch6.frames.values import Factor, Numbers, Value, integers, text
+from pyr_ch6.frames.values import Factor, Value, numbers_from, text
 from pyr_ch6.runtime.arrays import Array, Floats, Ints
 from pyr_ch6.runtime.errors import InputError
 from pyr_ch6.runtime.threads import row_blocks
@@ -53,8 +53,7 @@ class ArrayTable(Table):
     def read(self, position: int, description: str) -> Value:
         kind = self._array.dtype.kind
         if kind in "fiub":
-            values = self._by_column()[:, position]
-            return integers(values) if kind in "iu" else Numbers(values, "logical" if kind == "b" else "double")
+            return numbers_from(self._by_column()[:, position], kind)
         if kind == "U" and (factor := _from_common_strings(self._array[:, position])) is not None:
             return factor
 

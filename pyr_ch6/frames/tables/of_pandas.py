@@ -1,16 +1,17 @@
 """pandas frames, backed by NumPy or Arrow."""
 
 import functools
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from pyr_ch6.frames.tables.base import NUMBER_KINDS, Output, Table, has_plain_labels, unusable_column
-from pyr_ch6.frames.values import Factor, Numbers, Rows, Value, integers, level_text, text
+from pyr_ch6.frames.tables.base import MOST_ROWS_AT_ONCE, NUMBER_KINDS, Output, Table, has_plain_labels, unusable_column
+from pyr_ch6.frames.values import FEW_STRINGS, Factor, Numbers, Rows, Value, level_text, numbers_from, text, text_from
 from pyr_ch6.runtime.arrays import Array, Floats, Ints
+from pyr_ch6.runtime.columns import stacked
 from pyr_ch6.runtime.errors import InputError
 
 _KIND_OF_OBJECTS = {
@@ -48,6 +49,21 @@ class PandasTable(Table):
     def output(self) -> Output:
         return PandasOutput(self._frame.index)
 
+    def load(self, names: Iterable[str]) -> None:
+        """Convert together the numbers that need a copy: a frame may lie by rows, and one allocation is quicker."""
+        if self.n_rows <= MOST_ROWS_AT_ONCE:
+            return
+        wanted = (name for name in names if name in self and name not in self._converted)
+        stored = {name: _stored_column(self._frame, self._position[name]) for name in wanted}
+        copied = {
+            name: column
+            for name, column in stored.items()
+            if type(column) is np.ndarray and column.dtype.kind in "fiub"
+            if column.dtype != np.float64 or not column.flags.contiguous
+        }
+        for (name, column), values in zip(copied.items(), stacked(list(copied.values()), self.n_rows), strict=True):
+            self._converted[name] = numbers_from(values, column.dtype.kind)
+
     def read(self, position: int, description: str) -> Value:
         stored = _stored_column(self._frame, position)
         if isinstance(stored, pd.Categorical):
@@ -56,8 +72,10 @@ class PandasTable(Table):
             stored = stored.view()
             stored.flags.writeable = False
             return Numbers(stored)
-        if type(stored) is np.ndarray and stored.dtype.kind in "iu":
-            return integers(stored.astype(np.float64))
+        if type(stored) is np.ndarray and stored.dtype.kind in "fiub":
+            return numbers_from(stored.astype(np.float64), stored.dtype.kind)
+        if isinstance(getattr(stored, "dtype", None), pd.StringDtype):
+            return _from_strings(stored)
         return convert(self._frame[self._keys[position]], description)
 
     def number_kinds(self) -> str:
@@ -118,10 +136,9 @@ def convert(series: "pd.Series[Any]", description: str) -> Value:
         kind = "U" if isinstance(dtype, pd.StringDtype) else _kind_of_objects(series, description)
     if kind in "fiub":
         values = series.to_numpy(dtype=np.float64, na_value=np.nan)
-        return integers(values) if kind in "iu" else Numbers(values, "logical" if kind == "b" else "double")
+        return numbers_from(values, kind)
     if kind == "U":
-        codes, distinct = series.factorize()
-        return text(codes, list(map(str, _as_list(distinct))))
+        return _from_strings(series)
     if kind == "m":
         return convert(pd.to_timedelta(series).dt.total_seconds(), description)
     if kind == "M":
@@ -132,7 +149,16 @@ def convert(series: "pd.Series[Any]", description: str) -> Value:
     raise unusable_column(description, f"values of type {dtype}")
 
 
+def _from_strings(strings: Any) -> Factor:
+    if len(strings) <= FEW_STRINGS:
+        return text_from(_as_list(strings))
+    codes, distinct = strings.factorize()
+    return text(codes, list(map(str, _as_list(distinct))))
+
+
 def _kind_of_objects(series: "pd.Series[Any]", description: str) -> str:
+    if pd.api.types.infer_dtype(series) == "string":
+        return "U"
     present = series.dropna()
     kind = _KIND_OF_OBJECTS.get(pd.api.types.infer_dtype(present) if len(present) else "empty")
     if kind is None:
@@ -153,7 +179,9 @@ def _categorical(codes: Array, labels: list[Any], ordered: bool, description: st
 
 def _as_list(labels: Any) -> list[Any]:
     """``tolist`` fetches Arrow's strings one by one."""
-    listed: list[Any] = (np.asarray(labels.array) if isinstance(labels.dtype, pd.StringDtype) else labels).tolist()
+    values = getattr(labels, "array", labels)
+    is_arrow = isinstance(values, pd.arrays.ArrowStringArray)
+    listed: list[Any] = values.__arrow_array__().to_numpy().tolist() if is_arrow else labels.tolist()
     return listed
 
 

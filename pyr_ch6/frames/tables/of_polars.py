@@ -65,13 +65,18 @@ def _convert(series: pl.Series, description: str) -> Value:
     if dtype == pl.Float64:
         return Numbers(series.to_numpy())
     if isinstance(dtype, pl.Enum):
-        return Factor(_codes(series), tuple(dtype.categories), is_categorical=True)
+        return Factor(_codes(series), tuple(dtype.categories.to_list()), is_categorical=True)
     if dtype in (pl.String, pl.Categorical):
         # The order of a Categorical is an accident of what was read first, so it sorts like text.
         if len(series) <= FEW_STRINGS:
             return text_from(series.to_list())
-        distinct = series.unique().drop_nulls().cast(pl.String)
-        return text(_codes(series.cast(pl.String).cast(pl.Enum(distinct))), distinct.to_list())
+        distinct = series.unique().drop_nulls()
+        if dtype == pl.String:
+            return text(_codes(series.cast(pl.Enum(distinct))), distinct.to_list())
+        known = _codes(distinct)
+        places = np.full(known.max(initial=0) + 2, MISSING_CODE, dtype=np.int32)
+        places[known] = np.arange(len(known))
+        return text(places.take(_codes(series)), distinct.to_list())
     if dtype == pl.Date:
         return Numbers(_floats(series.to_physical()), "date")
     if dtype == pl.Datetime:
