@@ -18,7 +18,7 @@ THRESHOLD = 0.001
 
 _SKIPPED, _LEVELS, _NORMAL, _GUARDED_NORMAL = range(4)
 _MEAN, _PRECISION, _LOG_PEAK, _IS_CONSTANT = range(4)
-_ROWS_IN_CACHE = 1024
+_ROWS_IN_CACHE, _TERMS_PER_TASK = 1024, 1_500_000
 _FURTHEST = 38.56804  # Beyond this many standard deviations R's density is 0.
 _LARGEST_SQUARE = 1e300
 _ROUNDING = 1e-11
@@ -73,14 +73,15 @@ def scores_of(scorer: Scorer, x: Columns, columns: tuple[int, int] | None = None
     """One row per class. Given a span of ``columns``, the sum of their terms alone."""
     n_classes = len(scorer.log_sizes)
     scores = np.empty((n_classes, x.n_rows))
-    scores[:] = 0 if columns else scorer.log_sizes[:, np.newaxis]
 
     def score(rows: tuple[int, int], stop: Bools) -> None:
+        scores[:, rows[0] : rows[1]] = 0 if columns else scorer.log_sizes[:, np.newaxis]
         scratch = np.empty((n_classes + 1, min(_ROWS_IN_CACHE, x.n_rows)))
         slots = np.empty(scratch.shape[1], dtype=np.uint32)
         _add_terms(scorer, x.table, columns or (0, len(x)), rows, scratch, slots, scores, stop)
 
-    run_tasks(score, row_blocks(x.n_rows), label="Predicting", steps=x.n_rows * len(x) * n_classes / 20)
+    size = max(_TERMS_PER_TASK // (len(x) * n_classes * _ROWS_IN_CACHE), 1) * _ROWS_IN_CACHE
+    run_tasks(score, row_blocks(x.n_rows, size), label="Predicting", steps=x.n_rows * len(x) * n_classes / 20)
     return scores
 
 

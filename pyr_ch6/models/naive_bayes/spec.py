@@ -67,20 +67,22 @@ class NaiveBayes(Spec[NaiveBayesModel]):
         return float(self.distribution != "mixed") if self.laplace is None else self.laplace
 
     def check(self, data: Training) -> None:
-        x, sizes = data.x, _class_sizes(data)
+        x, y = data.x, data.y
+        assert isinstance(y, Factor)
         if not x.columns and x.sparse is None:
             raise FormulaError("naive_bayes needs a predictor. Name one on the right of '~'.")
-        if len(sizes) < 2 or not sizes.any():
+        if len(y.levels) < 2 or y.codes.max() < 0:
             raise InputError(f"The response {data.origin.response_name} needs two or more classes, and rows in them.")
         if self.distribution == "mixed":
             self._check_mixed(data)
         else:
             self._check_counts(data)
         width = np.maximum(data.origin.blueprint.n_levels, 2).sum() if x.sparse is None else x.sparse.shape[1]
-        if len(sizes) * max(width, data.origin.n_rows / 10) > MOST_CELLS:
+        if len(y.levels) * max(width, data.origin.n_rows / 10) > MOST_CELLS:
             raise InputError(
-                f"{data.origin.response_name} has {len(sizes):,} classes, too many for {data.origin.n_rows:,} rows and "
-                f"{width:,} parameters per class. If it is a measurement, cut it into classes; drop any identifiers."
+                f"{data.origin.response_name} has {len(y.levels):,} classes, too many for "
+                f"{data.origin.n_rows:,} rows and {width:,} parameters per class. If it is a measurement, cut it into "
+                "classes; drop any identifiers."
             )
 
     def _check_mixed(self, data: Training) -> None:
@@ -111,19 +113,18 @@ class NaiveBayes(Spec[NaiveBayesModel]):
             counts = counts_in(data.x, self.vocabulary)
             shares = word_probabilities(counts, y, sizes, self.smoothing, self.distribution == "bernoulli")
             return CountsNaiveBayesModel(self, origin, sizes, *_NOT_YET_FITTED, shares).with_fitted(counts)
-        tables, incomplete = self._tables(data)
+        tables, incomplete = self._tables(data, len(sizes))
         if not self.keep_r_defects and (thin := _thin_classes(tables, incomplete, sizes, origin)):
             warn(f"{thin} The other classes' estimates stand in, where R's probabilities would be NA.")
         return mixed.MixedNaiveBayesModel(self, origin, sizes, *_NOT_YET_FITTED, tables).with_fitted(data.x.values)
 
-    def _tables(self, data: Training) -> tuple[tuple[Floats, ...], list[int]]:
+    def _tables(self, data: Training, n_classes: int) -> tuple[tuple[Floats, ...], list[int]]:
         """Also the positions of those that lack a value."""
         blueprint = data.origin.blueprint
         n_levels = smoothed = level_counts(levels_by_column(blueprint))
         if self.keep_r_defects:
             smoothed = n_levels * [not getattr(value, "is_text", False) for value, _ in variable_behind(blueprint)]
-        y, n_classes = _classes(data), len(_class_sizes(data))
-        tables = class_tables(data.x.values, n_levels, y, n_classes, self.smoothing, smoothed)
+        tables = class_tables(data.x.values, n_levels, _classes(data), n_classes, self.smoothing, smoothed)
         incomplete = columns_with_gaps(tables, lambda cells: ~np.isfinite(cells))
         for j in incomplete:
             if not n_levels[j] and (wrong := np.abs(data.x.values[j]) > 1e150).any():
@@ -167,7 +168,7 @@ class NaiveBayes(Spec[NaiveBayesModel]):
             (any(computed for _, computed in behind), "R's predict skips a transformed predictor.", ("predict",)),
             (not sizes.all(), "A class without rows makes R's probabilities NA.", ("predict raw",)),
             (
-                bool(_thin_classes(*self._tables(data), sizes, data.origin)),
+                bool(_thin_classes(*self._tables(data, len(sizes)), sizes, data.origin)),
                 "A class with too few values of a predictor makes R's probabilities NA, and is never predicted.",
                 ("predict",),
             ),
