@@ -97,6 +97,12 @@ def test_a_long_frame_that_lies_by_rows(dtype):
     np.testing.assert_array_equal(pr.model_matrix("~ e + b", frame).iloc[:, 1:], rows[::-1, [4, 1]])
 
 
+def test_columns_may_have_names_of_several_levels():
+    x = pd.DataFrame(np.eye(60), columns=pd.MultiIndex.from_product([["a", "b", "c"], range(20)]))
+    y = np.arange(60) % 2
+    assert pr.knn(x=x, y=y).predict(x).tolist() == y.tolist()
+
+
 def test_new_data_is_checked_column_by_column():
     data = wide()
     model = pr.rpart("y ~ .", data)

@@ -21,6 +21,8 @@ from pyr_ch6.runtime.errors import RError, RUnavailableError, RWarning, warn
 from pyr_ch6.runtime.files import r_half
 from pyr_ch6.runtime.threads import Progress
 
+_ONLY_FOR_OLD_R_ON_CONDA = ("adabag",)  # Installing it from there would downgrade R.
+
 
 class Worker:
     """One process that answers requests, as ``worker.serve`` does."""
@@ -148,5 +150,7 @@ def call_r(entry: str, /, **arguments: Any) -> Any:
 
 
 def how_to_install(packages: list[str]) -> str:
-    in_r, in_conda = ", ".join(f'"{name}"' for name in packages), " ".join(f"r-{name.lower()}" for name in packages)
-    return f"In R, run install.packages(c({in_r})); with conda, run: conda install -c conda-forge {in_conda}"
+    in_r = ", ".join(f'"{name}"' for name in packages)
+    in_conda = " ".join(f"r-{name.lower()}" for name in packages if name not in _ONLY_FOR_OLD_R_ON_CONDA)
+    with_conda = f"; with conda, run: conda install -c conda-forge {in_conda}" if in_conda else ""
+    return f"In R, run install.packages(c({in_r})){with_conda}"

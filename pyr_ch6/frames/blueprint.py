@@ -122,9 +122,8 @@ class Blueprint:
             raise InputError("The model was not fitted on a sparse matrix. Pass new.toarray(), or refit with one as x.")
         self._name_by_position(table)
         if absent := table.absent(self.inputs):
-            hint = suggestion(
-                absent[0], [name for name in table.names if name not in self.inputs] or table.names, "columns"
-            )
+            others = [name for name in table.names if name not in self.inputs]
+            hint = suggestion(absent[0], others or table.names, "other columns" if others else "columns")
             raise InputError(f"The new data lacks {listing(absent)}, which the model needs. {hint}")
         table.load(self.inputs)
         block = self._block_in(table)
