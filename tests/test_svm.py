@@ -11,7 +11,7 @@ from sklearn.svm import SVC
 
 import pyr_ch6 as pr
 from benchmarks.common import synthetic
-from pyr_ch6.algorithms.svm import machine, state
+from pyr_ch6.algorithms.svm import machine
 
 
 def test_a_second_implementation_agrees():
@@ -30,7 +30,6 @@ def test_neither_the_cache_nor_threads_change_the_result(settings, monkeypatch):
     frame = synthetic(2200, 30)
     roomy = pr.svm("y ~ .", frame, cross=2, seed=1, **settings)
     monkeypatch.setenv("PYR_CH6_THREADS", "1")
-    monkeypatch.setattr(state, "_SWAPS_PER_VARIABLE", 1)
     cramped = pr.svm("y ~ .", frame, cross=2, seed=1, cachesize=0.01, **settings)
     np.testing.assert_array_equal(cramped.coefs, roomy.coefs)
     np.testing.assert_array_equal(cramped.accuracies, roomy.accuracies)

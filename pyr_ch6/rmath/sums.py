@@ -23,10 +23,27 @@ def r_sum(values: Array) -> float:
     return float(_extended_sum(values))
 
 
+def _extended_row_sums(matrix: Floats) -> Array:
+    # NumPy would add in pairs, but it subtracts in order.
+    return np.asarray(0 - np.subtract.reduce(matrix, axis=1, dtype=np.longdouble, initial=0))
+
+
 def r_row_sums(matrix: Floats) -> Floats:
     """R's ``rowSums``."""
-    sums: Floats = matrix.cumsum(axis=1, dtype=np.longdouble)[:, -1].astype(np.float64)
-    return sums
+    return _extended_row_sums(matrix).astype(np.float64)
+
+
+def r_scaling(columns: Floats) -> tuple[Floats, Floats]:
+    """The centres and spreads of R's ``scale``, for an array that has one row per column."""
+    centres, squares, n_rows = np.empty(len(columns)), np.empty(len(columns)), columns.shape[1]
+    step = _CHUNK // n_rows + 1
+    with np.errstate(over="ignore", invalid="ignore"):
+        for start in range(0, len(columns), step):
+            some = slice(start, start + step)
+            values = np.ascontiguousarray(columns[some])
+            centres[some] = _extended_row_sums(values) / n_rows
+            squares[some] = r_row_sums(np.square(values - centres[some, np.newaxis]))
+        return centres, np.sqrt(squares / (n_rows - 1))
 
 
 def r_column_mean(values: Floats) -> float:

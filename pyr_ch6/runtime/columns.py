@@ -78,13 +78,18 @@ class Columns:
     def bounds(self) -> Floats:
         """Two rows: each column's least and greatest value. Both are NaN where it has a gap."""
         bounds = np.empty((2, len(self)))
-        for part, places in self._placed():
-            bounds[0, places], bounds[1, places] = part.min(axis=-1, initial=np.inf), part.max(axis=-1, initial=-np.inf)
+        for part, places in self._placed(self.parts):
+            if isinstance(part, Indicator) and self.n_rows and not part.any_missing:
+                n_ones = np.count_nonzero(part.codes == part.level)
+                bounds[0, places], bounds[1, places] = n_ones == self.n_rows, n_ones > 0
+            else:
+                part = written_out(part)
+                bounds[0, places], bounds[1, places] = part.min(-1, initial=np.inf), part.max(-1, initial=-np.inf)
         return bounds
 
-    def _placed(self) -> Iterator[tuple[Floats, slice]]:
+    def _placed(self, parts: Sequence[Any]) -> Iterator[tuple[Any, slice]]:
         ends = itertools.accumulate(self._widths, initial=0)
-        return zip(self._written, itertools.starmap(slice, itertools.pairwise(ends)), strict=True)
+        return zip(parts, itertools.starmap(slice, itertools.pairwise(ends)), strict=True)
 
     def __len__(self) -> int:
         return self._width
@@ -111,7 +116,7 @@ class Columns:
     def matrix(self) -> Floats:
         """Copy the columns into a column-major matrix."""
         stack = np.empty((len(self), self.n_rows))
-        for part, places in self._placed():
+        for part, places in self._placed(self._written):
             stack[places] = part
         return stack.T
 
@@ -119,7 +124,7 @@ class Columns:
         """Copy the columns into a row-major matrix."""
         matrix = np.empty((self.n_rows, len(self)))
         if len(self.parts) * _MANY_COLUMNS <= len(self):
-            for part, places in self._placed():
+            for part, places in self._placed(self._written):
                 matrix.T[places] = part
             return matrix
         # Transposing in blocks that fit the cache is several times faster.

@@ -5,7 +5,7 @@ from typing import Any, Literal, NamedTuple, TypeAlias
 import numpy as np
 
 from pyr_ch6.rmath.stream import RRandom
-from pyr_ch6.rmath.sums import r_column_mean, r_sum
+from pyr_ch6.rmath.sums import r_scaling
 from pyr_ch6.runtime.arrays import Codes, Floats
 from pyr_ch6.runtime.threads import Progress
 
@@ -62,12 +62,8 @@ def _seed_from(rng: RRandom) -> int:
 
 def _standardising(rows: Floats) -> Space:
     """R's ``scale``, except that a constant column is not divided by its deviation of 0."""
-    centre, spread = np.empty(rows.shape[1]), np.ones(rows.shape[1])
-    for j, column in enumerate(np.asfortranarray(rows).T):
-        centre[j] = r_column_mean(column)
-        if column.min() < column.max():
-            spread[j] = np.sqrt(r_sum((column - centre[j]) ** 2) / (len(rows) - 1)) or 1
-    return Space(centre, spread)
+    centre, spread = r_scaling(rows.T)
+    return Space(centre, np.where((rows.min(axis=0) < rows.max(axis=0)) & (spread != 0), spread, 1.0))
 
 
 def _neighbourhood_components(rows: Floats, classes: Codes, n_components: int, rng: RRandom) -> Any:

@@ -1,37 +1,37 @@
-"""The bounded cache of kernel rows. What it holds changes the speed, and never the result."""
+"""The bounded cache of kernel rows. What it holds changes the speed, and never the result.
+
+It keeps whole rows until it is full. From then on, shrinking cuts them down to the active variables, so that more fit.
+"""
 
 import math
 
-from pyr_ch6.algorithms.svm.similarity import (
-    BLOCK,
-    GROUP,
-    RADIAL,
-    exact_kernel_value,
-    group_products,
-    kernel_values,
-    row_products,
-)
+import numpy as np
+
+from pyr_ch6.algorithms.svm.rows import compute_rows
+from pyr_ch6.algorithms.svm.similarity import BLOCK
 from pyr_ch6.algorithms.svm.state import (
     ACTIVE,
     BATCH,
     CLOCK,
     HAND,
-    LENGTH,
     LOW,
+    N_SLOTS,
     N_SWAPS,
-    NORM,
+    N_TAKEN,
     OWNER,
+    PLACE,
     RECENT,
-    SAMPLE,
     SCORE,
     SLOT,
+    STRIDE,
     SWAPPED,
     SWEEP,
     UNCACHED,
     UP,
     USED,
+    WANTED,
+    WAS_FULL,
     State,
-    is_free,
 )
 from pyr_ch6.runtime import simd
 from pyr_ch6.runtime.kernel import inner_kernel
@@ -42,7 +42,7 @@ _CELLS_WORTH_GUESSING = 60_000
 # Fresh memory is slow, so past this many values the cache first reuses the rows of settled variables: those on a
 # bound, whose score is this far on the side that keeps them there.
 _VALUES_BEFORE_REUSE = 4_000_000
-_SETTLED_MARGIN = 0.5
+_SETTLED_MARGIN = 0.2
 
 # A group, and the score halfway between its extremes. The further past it a variable is, the sooner it will move.
 Outlook = tuple[int, float]
@@ -50,59 +50,51 @@ NO_OUTLOOK = (0, math.nan)
 
 
 @inner_kernel
-def cached_row(state: State, t: int, length: int) -> int:
-    """The slot that holds the first ``length`` values of variable ``t``'s row in the current order, or -1."""
-    slots, rows, counts = state.slots, state.rows, state.counts
-    slot: int = state.links[SLOT, t]
-    if slot < 0:
-        return -1
-    # A row catches up with shrinking only when it is needed. Most never are.
-    known = slots[LENGTH, slot]
-    for swap in range(slots[SWAPPED, slot], counts[N_SWAPS]):
-        early, late = state.swaps[swap, 0], state.swaps[swap, 1]
-        if late < known:
-            rows[slot, early], rows[slot, late] = rows[slot, late], rows[slot, early]
-        elif early < known:
-            known = early
-    counts[CLOCK] += 1
-    slots[LENGTH, slot], slots[SWAPPED, slot], slots[USED, slot] = known, counts[N_SWAPS], counts[CLOCK]
-    return slot if known >= length else -1
-
-
-@inner_kernel
-def row_for_step(state: State, t: int, length: int, side: int, outlook: Outlook) -> int:
-    """Like ``cached_row``, but it computes a missing row, along with those that later steps are likely to need.
+def row_for_step(state: State, t: int, side: int, outlook: Outlook) -> int:
+    """Where variable ``t``'s row starts. A missing one is computed, along with those that later steps may need.
 
     ``side`` is UP if ``t`` was chosen for its high score, and LOW if for its low one.
     """
-    slots, counts = state.slots, state.counts
-    slot: int = state.links[SLOT, t]
-    # The usual case is kept this short so that it is compiled into its callers.
-    if slot >= 0 and slots[SWAPPED, slot] == counts[N_SWAPS] and slots[LENGTH, slot] >= length:
-        counts[CLOCK] += 1
-        slots[USED, slot] = counts[CLOCK]
-        return slot
-    return _fetch_row(state, t, length, side, outlook)
+    if state.links[SLOT, t] < 0:
+        _fetch_row(state, t, side, outlook)
+    return use_row(state, t)
 
 
 @inner_kernel
-def _fetch_row(state: State, t: int, length: int, side: int, outlook: Outlook) -> int:
-    slot = cached_row(state, t, length)
-    if slot >= 0:
-        return slot
-    # A variable that reaches or leaves its upper bound needs its whole row. A free one seldom does.
-    if state.counts[HAND] < len(state.rows) or not is_free(state.numbers, t):
-        length = state.size
-    state.wanted[0] = t
+def use_row(state: State, t: int) -> int:
+    """Where a cached row starts. It is safe from eviction for a while."""
+    slot = state.links[SLOT, t]
+    if state.slots[SWAPPED, slot] < state.counts[N_SWAPS]:
+        _catch_up(state, slot)
+    state.counts[CLOCK] += 1
+    state.slots[USED, slot] = state.counts[CLOCK]
+    return int(slot * state.counts[STRIDE])
+
+
+@inner_kernel
+def _catch_up(state: State, slot: int) -> None:
+    """A row follows shrinking only when it is needed. Most never are."""
+    rows, start = state.rows, slot * state.counts[STRIDE]
+    for swap in range(state.slots[SWAPPED, slot], state.counts[N_SWAPS]):
+        early, late = np.uint64(start + state.swaps[swap, 0]), np.uint64(start + state.swaps[swap, 1])
+        rows[early], rows[late] = rows[late], rows[early]
+    state.slots[SWAPPED, slot] = state.counts[N_SWAPS]
+
+
+@inner_kernel
+def _fetch_row(state: State, t: int, side: int, outlook: Outlook) -> None:
+    batch, stride = state.batch, state.counts[STRIDE]
+    batch[WANTED, 0] = t
     state.flags[t] &= ~UNCACHED
-    is_large = length * state.x.shape[1] > _CELLS_WORTH_GUESSING
-    compute_rows(state, _guess_rows(state, side, outlook) if is_large else 1, length, outlook)
-    return int(state.links[SLOT, t])
+    count = _guess_rows(state, side, outlook) if stride * state.x.shape[1] > _CELLS_WORTH_GUESSING else 1
+    for k in range(count):
+        batch[PLACE, k] = claim_row(state, batch[WANTED, k], outlook)
+    compute_rows(state, count, 0, stride)
 
 
 @inner_kernel
 def _guess_rows(state: State, side: int, outlook: Outlook) -> int:
-    """Add to ``wanted`` the most extreme uncached variable of each lane, and return how many it then holds."""
+    """Add to WANTED the most extreme uncached variable of each lane, and return how many it then holds."""
     (group, middle), direction = outlook, 1.0 if side == UP else -1.0
     best, where, positions = simd.splat(direction * middle), simd.splat(-1.0), simd.counting(0.0)
     for start in range(0, state.counts[ACTIVE], WIDTH):
@@ -115,80 +107,45 @@ def _guess_rows(state: State, side: int, outlook: Outlook) -> int:
         t = simd.largest(simd.where(best == simd.largest(best), where, -1.0))
         if t < 0:
             return count
-        state.wanted[count] = int(t)
+        state.batch[WANTED, count] = int(t)
         best = simd.where(where == t, -math.inf, best)
     return BATCH
 
 
 @inner_kernel
-def compute_rows(state: State, count: int, length: int, outlook: Outlook) -> None:
-    """Cache the first ``length`` values of the rows of the first ``count`` variables in ``wanted``."""
-    links, wanted = state.links, state.wanted
-    for k in range(count):
-        _claim_slot(state, wanted[k], length, outlook)
-    for k in range(count, BATCH):
-        wanted[k] = wanted[0]
-    for start in range(0, length, BLOCK):
-        for k in range(0, count, GROUP):
-            a = links[SAMPLE, wanted[k]]
-            if k + 1 == count:
-                row_products(state.tiles, start // WIDTH, state.x, a, state.scratch)
-            else:
-                b, c, d = links[SAMPLE, wanted[k + 1]], links[SAMPLE, wanted[k + 2]], links[SAMPLE, wanted[k + 3]]
-                group_products(state.tiles, start // WIDTH, state.x, (a, b, c, d), state.scratch)
-            for member in range(min(GROUP, count - k)):
-                _finish_block(state, wanted[k + member], member, start)
-
-
-@inner_kernel
-def _finish_block(state: State, t: int, member: int, start: int) -> None:
-    """Turn one row of dot products in ``scratch`` into kernel values in the cache."""
-    similarity, scratch = state.similarity, state.scratch
-    slot, own_norm = state.links[SLOT, t], state.numbers[NORM, t]
-    for offset in range(0, BLOCK, WIDTH):
-        measures = simd.load(scratch, (member, offset))
-        if similarity.kind == RADIAL:
-            measures = own_norm + simd.load(state.numbers, (NORM, start + offset)) - (measures + measures)
-        values = kernel_values(similarity, measures)
-        simd.store(state.rows, (slot, start + offset), values)
-        # Our exp differs from R's in the last bit. Once in millions of values, that would survive the rounding.
-        if simd.any_of(simd.near_float32_tie(values)):
-            simd.store(scratch, (member, offset), measures)
-            for lane in range(offset, offset + WIDTH):
-                state.rows[slot, start + lane] = exact_kernel_value(similarity, scratch[member, lane])
-
-
-@inner_kernel
-def _claim_slot(state: State, t: int, length: int, outlook: Outlook) -> None:
-    """Give ``t`` a slot. Once all are taken, it evicts a row that has not been used of late."""
-    slots, counts, n_slots = state.slots, state.counts, len(state.rows)
-    slot = state.links[SLOT, t]
-    if slot < 0:
-        slot = _settled_slot(state, outlook)
+def claim_row(state: State, t: int, outlook: Outlook) -> int:
+    """Give ``t`` a slot, and return where it starts. Once all are taken, a row not used of late gives way."""
+    slots, counts, n_slots = state.slots, state.counts, state.counts[N_SLOTS]
+    slot = _settled_slot(state, outlook) if counts[N_TAKEN] * counts[STRIDE] > _VALUES_BEFORE_REUSE else -1
+    is_fresh = slot < 0 and counts[N_TAKEN] < n_slots
+    if is_fresh:
+        slot = counts[N_TAKEN]
+        counts[N_TAKEN] += 1
     while slot < 0:
-        candidate = counts[HAND] % n_slots
-        counts[HAND] += 1
-        if slots[OWNER, candidate] < 0 or counts[CLOCK] - slots[USED, candidate] > n_slots // 2:
-            slot = candidate
-    owner = slots[OWNER, slot]
-    if owner >= 0:
-        state.links[SLOT, owner] = -1
-        state.flags[owner] |= UNCACHED
-    counts[CLOCK] += 1
-    state.links[SLOT, t] = slot
+        counts[HAND], counts[WAS_FULL] = (counts[HAND] + 1) % n_slots, 1
+        if counts[CLOCK] - slots[USED, counts[HAND]] > n_slots // 2:
+            slot = counts[HAND]
+    if not is_fresh:
+        _evict(state, slot)
+    slots[OWNER, slot], slots[SWAPPED, slot], state.links[SLOT, t] = t, counts[N_SWAPS], slot
     state.flags[t] &= ~UNCACHED
-    slots[OWNER, slot], slots[LENGTH, slot] = t, length
-    slots[SWAPPED, slot], slots[USED, slot] = counts[N_SWAPS], counts[CLOCK]
+    return use_row(state, t)
+
+
+@inner_kernel
+def _evict(state: State, slot: int) -> None:
+    owner = state.slots[OWNER, slot]
+    state.links[SLOT, owner] = -1
+    state.flags[owner] |= UNCACHED
 
 
 @inner_kernel
 def _settled_slot(state: State, outlook: Outlook) -> int:
     """Inspect a few slots, and return one whose variable is settled or set aside, or else -1."""
     counts, (group, middle) = state.counts, outlook
-    n_taken = min(counts[HAND], len(state.rows))
-    for _ in range(BATCH if n_taken * state.size > _VALUES_BEFORE_REUSE else 0):
-        counts[SWEEP] += 1
-        slot: int = counts[SWEEP] % n_taken
+    for _ in range(BATCH):
+        slot: int = counts[SWEEP] + 1 if counts[SWEEP] + 1 < counts[N_TAKEN] else 0
+        counts[SWEEP] = slot
         owner = state.slots[OWNER, slot]
         moves, lead = state.flags[owner], state.numbers[SCORE, owner] - middle
         is_settled = (moves == (LOW if lead > 0 else UP) << group) & (abs(lead) > _SETTLED_MARGIN)
@@ -200,14 +157,39 @@ def _settled_slot(state: State, outlook: Outlook) -> int:
 @inner_kernel
 def note_swap(state: State, early: int, late: int) -> None:
     """Tell the cache that two variables have traded places."""
-    slots, counts = state.slots, state.counts
+    counts = state.counts
     for t in (early, late):
         if state.links[SLOT, t] >= 0:
-            slots[OWNER, state.links[SLOT, t]] = t
-    if counts[N_SWAPS] == len(state.swaps):
-        # The log is full, so no row can catch up any more.
-        counts[N_SWAPS] = 0
-        for slot in range(len(state.rows)):
-            slots[LENGTH, slot] = slots[SWAPPED, slot] = 0
+            state.slots[OWNER, state.links[SLOT, t]] = t
     state.swaps[counts[N_SWAPS], 0], state.swaps[counts[N_SWAPS], 1] = early, late
     counts[N_SWAPS] += 1
+
+
+@inner_kernel
+def follow_active(state: State) -> None:
+    """Call it when the number of active variables has changed. It suits the rows to that, and makes room for swaps."""
+    counts, slots, rows, stride = state.counts, state.slots, state.rows, state.counts[STRIDE]
+    needed = max(-(-counts[ACTIVE] // BLOCK), 1) * BLOCK
+    new_stride = needed if needed > stride or (counts[WAS_FULL] and 4 * needed <= 3 * stride) else stride
+    if new_stride == stride and counts[N_SWAPS] + state.size // 2 <= len(state.swaps):
+        return
+    n_kept = 0
+    for slot in range(counts[N_TAKEN]):
+        owner = slots[OWNER, slot]
+        if new_stride > stride or owner >= counts[ACTIVE]:
+            _evict(state, slot)
+            continue
+        _catch_up(state, slot)
+        for offset in range(0, new_stride, WIDTH):
+            simd.store(rows, n_kept * new_stride + offset, simd.load(rows, slot * stride + offset))
+        slots[OWNER, n_kept], slots[SWAPPED, n_kept], slots[USED, n_kept] = owner, 0, slots[USED, slot]
+        state.links[SLOT, owner] = n_kept
+        n_kept += 1
+    counts[STRIDE], counts[N_TAKEN], counts[N_SWAPS] = new_stride, n_kept, 0
+    counts[N_SLOTS] = min(spare_row(state, 0) // new_stride, slots.shape[1])
+
+
+@inner_kernel
+def spare_row(state: State, k: int) -> int:
+    """Where one of a batch of whole rows starts that are outside the cache."""
+    return len(state.rows) - (BATCH - k) * len(state.flags)

@@ -4,15 +4,17 @@ from typing import NamedTuple
 
 import numpy as np
 
+from pyr_ch6.algorithms.svm.packing import squared_norms
 from pyr_ch6.algorithms.svm.probability import couple
 from pyr_ch6.algorithms.svm.similarity import (
     BLOCK,
+    DISTANCES,
     GROUP,
     LINEAR,
+    PRODUCTS,
     RADIAL,
     Similarity,
-    group_distances,
-    group_products,
+    group_measures,
     kernel_values,
 )
 from pyr_ch6.runtime import simd
@@ -39,37 +41,51 @@ class Decider(NamedTuple):
 
 
 def new_decider(
-    similarity: Similarity,
-    vectors: Floats,
-    terms: tuple[Ints, Ints, Floats],
-    rho: Floats,
-    n_classes: int,
-    sums_as_r: bool = False,
+    similarity: Similarity, vectors: Floats, terms: tuple[Ints, Ints, Floats], rho: Floats, n_classes: int
 ) -> Decider:
     """``terms`` are the vector, machine and coefficient of each non-zero coefficient, in the order of the vectors."""
     owners, machines, coefficients = terms
     starts = np.searchsorted(owners, np.arange(len(vectors) + 1))
     # Copies have the one layout that the kernel is compiled for, wherever they come from.
-    decider = Decider(similarity, vectors.copy(), starts, machines.copy(), coefficients.copy(), rho.copy(), n_classes)
-    if sums_as_r or similarity.kind != LINEAR or len(vectors) <= _FEW_VECTORS:
-        return decider
-    # One vector of slopes per machine is far quicker. But where huge terms cancel, only R's sum gives R's digits.
-    sizes = np.abs(coefficients) * np.einsum("ij,ij->i", vectors, vectors)[owners]
-    if np.bincount(machines, sizes, 1).max() > _LARGEST_CANCELLING_SUM:
-        return decider
-    each = np.arange(len(rho) + 1)
-    return Decider(similarity, slopes(decider), each, each[:-1], np.ones(len(rho)), decider.rho, n_classes)
+    vectors = np.require(vectors, requirements=["C", "W"])
+    return Decider(similarity, vectors, starts, machines.copy(), coefficients.copy(), rho.copy(), n_classes)
+
+
+def by_slopes(decider: Decider) -> Decider | None:
+    """The same machines with one vector of slopes each, for rows that are not packed, if that is right and quicker."""
+    similarity, vectors, n_machines = decider.similarity, decider.vectors, len(decider.rho)
+    n_columns = int(similarity.widths.sum())
+    if similarity.kind != LINEAR or len(vectors) <= _FEW_VECTORS:
+        return None
+    if n_machines * n_columns > vectors.size + len(decider.machines):
+        return None
+    # Where huge terms cancel, only R's sum gives R's digits.
+    sizes = np.abs(decider.coefficients) * squared_norms(vectors, similarity.widths).repeat(np.diff(decider.starts))
+    if np.bincount(decider.machines, sizes, 1).max() > _LARGEST_CANCELLING_SUM:
+        return None
+    each, plain = np.arange(n_machines + 1), similarity._replace(widths=np.ones(n_columns, dtype=np.int64))
+    return Decider(plain, slopes(decider), each, each[:-1], np.ones(n_machines), decider.rho, decider.n_classes)
 
 
 def slopes(decider: Decider) -> Floats:
-    """For a linear kernel, one row per machine: the weighted sum of its vectors."""
-    owners, n_machines = np.repeat(np.arange(len(decider.vectors)), np.diff(decider.starts)), len(decider.rho)
-    return np.column_stack(
-        [
-            np.bincount(decider.machines, decider.coefficients * values[owners], n_machines)
-            for values in decider.vectors.T
-        ]
-    )
+    """For a linear kernel, one row per machine: the weighted sum of its vectors, not packed."""
+    sums = np.zeros((len(decider.rho), decider.similarity.widths.sum()))
+    _add_slopes(decider, sums)
+    return sums
+
+
+@kernel
+def _add_slopes(decider: Decider, sums: Floats) -> None:
+    for vector in range(len(decider.vectors)):
+        for term in range(decider.starts[vector], decider.starts[vector + 1]):
+            machine, coefficient, first = decider.machines[term], decider.coefficients[term], 0
+            for column, width in enumerate(decider.similarity.widths):
+                value = decider.vectors[vector, column]
+                if width == 1:
+                    sums[machine, first] += coefficient * value
+                elif 1 <= value <= width:
+                    sums[machine, first + int(value) - 1] += coefficient
+                first += width
 
 
 def decide(decider: Decider, columns: Floats, what: int, stop: Bools, sigmoids: Floats | None = None) -> Floats:
@@ -127,9 +143,9 @@ def _sum_block(decider: Decider, x: Floats, start: int, tiles: Floats, scratch: 
     for first in range(0, last + 1, GROUP):
         group = (first, min(first + 1, last), min(first + 2, last), min(first + 3, last))
         if similarity.kind == RADIAL:
-            group_distances(tiles, decider.vectors, group, scratch)
+            group_measures(DISTANCES, similarity.widths, tiles, 0, decider.vectors, group, scratch)
         else:
-            group_products(tiles, 0, decider.vectors, group, scratch)
+            group_measures(PRODUCTS, similarity.widths, tiles, 0, decider.vectors, group, scratch)
         for member in range(GROUP):
             for offset in range(0, BLOCK, WIDTH):
                 simd.store(scratch, (member, offset), kernel_values(similarity, simd.load(scratch, (member, offset))))

@@ -128,10 +128,7 @@ def _held_out_decisions(problem: Problem, rows: Ints, folds: Folds, span: slice,
         training = np.concatenate([training[is_positive], training[~is_positive]])
     machine = fit_machine(problem, training, stop)
     terms = np.arange(len(machine.rows)), np.zeros_like(machine.rows), machine.coefficients
-    # If the values hardly vary, their sigmoid is steep, and magnifies their last bits.
-    decider = new_decider(
-        problem.similarity, problem.x[machine.rows], terms, np.array([machine.rho]), 0, sums_as_r=True
-    )
+    decider = new_decider(problem.similarity, problem.x[machine.rows], terms, np.array([machine.rho]), 0)
     return decide(decider, problem.x[held_out].T, DECISIONS, stop)[:, 0]
 
 
@@ -142,8 +139,9 @@ def _held_out_predictions(problem: Problem, folds: Folds, span: slice, stop: Boo
     if stop[0]:
         return np.empty(0)
     machines = gather(problem, groups, fitted)
+    decider = machines.decider(problem.similarity, problem.x[machines.index])
     what = VOTES if problem.has_classes else DECISIONS
-    values = decide(machines.decider(problem.similarity, problem.x), problem.x[folds.order[span]].T, what, stop)[:, 0]
+    values = decide(decider, problem.x[folds.order[span]].T, what, stop)[:, 0]
     if problem.has_classes and not stop[0]:
         return machines.labels[values.astype(np.int64)].astype(np.float64)
     return values

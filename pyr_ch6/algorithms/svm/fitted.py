@@ -35,8 +35,8 @@ class Machines:
     coefs: Floats
     rho: Floats
 
-    def decider(self, similarity: Similarity, x: Floats) -> Decider:
-        """``x`` holds the training rows."""
+    def decider(self, similarity: Similarity, support: Floats) -> Decider:
+        """``support`` holds the rows at ``index``, packed as ``similarity`` says."""
         k = len(self.labels)
         vectors, columns = np.nonzero(self.coefs)
         machines = np.zeros_like(vectors)
@@ -45,7 +45,7 @@ class Machines:
             other = columns + (columns >= own)
             earlier, later = np.minimum(own, other), np.maximum(own, other)
             machines = earlier * (2 * k - earlier - 3) // 2 + later - 1
-        return new_decider(similarity, x[self.index], (vectors, machines, self.coefs[vectors, columns]), self.rho, k)
+        return new_decider(similarity, support, (vectors, machines, self.coefs[vectors, columns]), self.rho, k)
 
 
 @functools.lru_cache(maxsize=4)

@@ -22,7 +22,7 @@ class Problem(NamedTuple):
     Parameters
     ----------
     x : shape (n_rows, n_columns)
-        Scaled, and in C order.
+        Scaled, packed, and in C order.
     y
         Class codes, or the scaled response; zeros for one-classification.
     class_weights

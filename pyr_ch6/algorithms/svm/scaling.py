@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pyr_ch6.rmath.sums import r_column_mean, r_sum
-from pyr_ch6.runtime.arrays import Bools, Floats
+from pyr_ch6.rmath.sums import r_scaling
+from pyr_ch6.runtime.arrays import Bools, Floats, Ints
 
 
 class Scaling(NamedTuple):
@@ -22,6 +22,9 @@ class Scaling(NamedTuple):
             columns /= self.spreads[:, np.newaxis]
         return columns
 
+    def take(self, columns: Ints) -> "Scaling":
+        return Scaling(self.scaled[columns], self.centers[columns], self.spreads[columns])
+
     def undone(self, values: Floats, column: int = 0) -> Floats:
         restored: Floats = values * self.spreads[column] + self.centers[column]
         return restored
@@ -29,8 +32,5 @@ class Scaling(NamedTuple):
 
 def learn_scaling(columns: Floats, scaled: Bools) -> Scaling:
     centers, spreads = np.zeros(len(columns)), np.ones(len(columns))
-    with np.errstate(over="ignore"):
-        for k in np.flatnonzero(scaled):
-            centers[k] = r_column_mean(columns[k])
-            spreads[k] = r_sum(np.square(columns[k] - centers[k])) / (columns.shape[1] - 1)
-    return Scaling(scaled, centers, np.sqrt(spreads))
+    centers[scaled], spreads[scaled] = r_scaling(columns if scaled.all() else columns[scaled])
+    return Scaling(scaled, centers, spreads)

@@ -7,25 +7,30 @@ import math
 from typing import NamedTuple
 
 from pyr_ch6.runtime import simd
-from pyr_ch6.runtime.arrays import Floats
+from pyr_ch6.runtime.arrays import Floats, Ints
 from pyr_ch6.runtime.kernel import inner_kernel
 from pyr_ch6.runtime.simd import WIDTH, Lanes
 
 KERNEL_NAMES = ("linear", "polynomial", "radial", "sigmoid")
 LINEAR, POLYNOMIAL, RADIAL, SIGMOID = range(4)
 
+PRODUCTS, DISTANCES = range(2)
+
 # A block of tiles is read once for a whole group of rows.
 GROUP = 4
 BLOCK = 4 * WIDTH
 
+_Four = tuple[Lanes, Lanes, Lanes, Lanes]
+
 
 class Similarity(NamedTuple):
-    """A kernel function. ``kind`` is a position in ``KERNEL_NAMES``."""
+    """A kernel function. ``kind`` is a position in ``KERNEL_NAMES``, and ``widths`` says how rows are packed."""
 
     kind: int
     gamma: float
     coef0: float
     degree: int
+    widths: Ints
 
 
 def in_whole_blocks(n_rows: int) -> int:
@@ -33,62 +38,75 @@ def in_whole_blocks(n_rows: int) -> int:
 
 
 @inner_kernel
-def group_products(tiles: Floats, first: int, x: Floats, group: tuple[int, int, int, int], out: Floats) -> None:
-    """Fill ``out[r]`` with the dot products of ``x[group[r]]`` and the block that starts at tile ``first``."""
-    a, b, c, d = group
-    for tile in range(4):
-        with_a = with_b = with_c = with_d = simd.splat(0.0)
+def group_measures(
+    what: int, widths: Ints, tiles: Floats, first: int, x: Floats, group: tuple[int, int, int, int], out: Floats
+) -> None:
+    """Fill ``out[r]`` with dot products or squared distances: of ``x[group[r]]`` and the block from tile ``first``."""
+    (a, b, c, d), zeros = group, simd.splat(0.0)
+    for tile in range(first, first + 4, 2):
+        left = right = (zeros, zeros, zeros, zeros)
         for column in range(x.shape[1]):
-            values = simd.load(tiles, (first + tile, column, 0))
-            with_a += values * x[a, column]
-            with_b += values * x[b, column]
-            with_c += values * x[c, column]
-            with_d += values * x[d, column]
-        _store_group(out, tile * WIDTH, with_a, with_b, with_c, with_d)
+            own = simd.splat(x[a, column]), simd.splat(x[b, column]), simd.splat(x[c, column]), simd.splat(x[d, column])
+            on_left, on_right = simd.load(tiles, (tile, column, 0)), simd.load(tiles, (tile + 1, column, 0))
+            if what == PRODUCTS and widths[column] > 1:
+                left, right = _plus_matches(left, on_left, own), _plus_matches(right, on_right, own)
+            elif what == PRODUCTS:
+                left, right = _plus_products(left, on_left, own), _plus_products(right, on_right, own)
+            elif widths[column] > 1:
+                left, right = _plus_mismatches(left, on_left, own), _plus_mismatches(right, on_right, own)
+            else:
+                left, right = _plus_squares(left, on_left, own), _plus_squares(right, on_right, own)
+        for member in range(GROUP):
+            simd.store(out, (member, (tile - first) * WIDTH), left[member])
+            simd.store(out, (member, (tile - first + 1) * WIDTH), right[member])
 
 
 @inner_kernel
-def group_distances(tiles: Floats, x: Floats, group: tuple[int, int, int, int], out: Floats) -> None:
-    """Like ``group_products``, for squared distances from the first block."""
-    a, b, c, d = group
-    for tile in range(4):
-        to_a = to_b = to_c = to_d = simd.splat(0.0)
-        for column in range(x.shape[1]):
-            values = simd.load(tiles, (tile, column, 0))
-            to_a = _plus_square(to_a, values - x[a, column])
-            to_b = _plus_square(to_b, values - x[b, column])
-            to_c = _plus_square(to_c, values - x[c, column])
-            to_d = _plus_square(to_d, values - x[d, column])
-        _store_group(out, tile * WIDTH, to_a, to_b, to_c, to_d)
-
-
-@inner_kernel
-def _plus_square(total: Lanes, gap: Lanes) -> Lanes:
-    return simd.fma(gap, gap, total)
-
-
-@inner_kernel
-def _store_group(out: Floats, start: int, a: Lanes, b: Lanes, c: Lanes, d: Lanes) -> None:
-    simd.store(out, (0, start), a)
-    simd.store(out, (1, start), b)
-    simd.store(out, (2, start), c)
-    simd.store(out, (3, start), d)
-
-
-@inner_kernel
-def row_products(tiles: Floats, first: int, x: Floats, row: int, out: Floats) -> None:
-    """Like ``group_products``, for one row."""
-    a = b = c = d = simd.splat(0.0)
+def row_products(widths: Ints, tiles: Floats, first: int, x: Floats, row: int, out: Floats) -> None:
+    """Like ``group_measures``, for the dot products of one row."""
+    zeros = simd.splat(0.0)
+    totals = (zeros, zeros, zeros, zeros)
     for column in range(x.shape[1]):
-        value = x[row, column]
-        a += simd.load(tiles, (first, column, 0)) * value
-        b += simd.load(tiles, (first + 1, column, 0)) * value
-        c += simd.load(tiles, (first + 2, column, 0)) * value
-        d += simd.load(tiles, (first + 3, column, 0)) * value
-    simd.store(out, (0, 0), a)
-    simd.store(out, (0, WIDTH), b)
-    simd.store(out, (0, 2 * WIDTH), c)
-    simd.store(out, (0, 3 * WIDTH), d)
+        a, b = simd.load(tiles, (first, column, 0)), simd.load(tiles, (first + 1, column, 0))
+        c, d = simd.load(tiles, (first + 2, column, 0)), simd.load(tiles, (first + 3, column, 0))
+        if widths[column] > 1:
+            totals = _plus_matches(totals, simd.splat(x[row, column]), (a, b, c, d))
+        else:
+            totals = _plus_products(totals, simd.splat(x[row, column]), (a, b, c, d))
+    for tile in range(4):
+        simd.store(out, (0, tile * WIDTH), totals[tile])
+
+
+@inner_kernel
+def _plus_products(totals: _Four, one: Lanes, others: _Four) -> _Four:
+    (s, t, u, v), (a, b, c, d) = totals, others
+    return s + one * a, t + one * b, u + one * c, v + one * d
+
+
+@inner_kernel
+def _plus_squares(totals: _Four, one: Lanes, others: _Four) -> _Four:
+    (s, t, u, v), (a, b, c, d) = totals, (one - others[0], one - others[1], one - others[2], one - others[3])
+    return simd.fma(a, a, s), simd.fma(b, b, t), simd.fma(c, c, u), simd.fma(d, d, v)
+
+
+@inner_kernel
+def _plus_matches(totals: _Four, one: Lanes, others: _Four) -> _Four:
+    """``_plus_products`` for the indicators behind codes."""
+    (s, t, u, v), (a, b, c, d), gain = totals, others, simd.minimum(one, 1.0)
+    s, t = simd.where(one == a, s + gain, s), simd.where(one == b, t + gain, t)
+    return s, t, simd.where(one == c, u + gain, u), simd.where(one == d, v + gain, v)
+
+
+@inner_kernel
+def _plus_mismatches(totals: _Four, one: Lanes, others: _Four) -> _Four:
+    """``_plus_squares`` for the indicators behind codes."""
+    (s, t, u, v), (a, b, c, d) = totals, others
+    return _plus_mismatch(s, one, a), _plus_mismatch(t, one, b), _plus_mismatch(u, one, c), _plus_mismatch(v, one, d)
+
+
+@inner_kernel
+def _plus_mismatch(total: Lanes, one: Lanes, other: Lanes) -> Lanes:
+    return simd.where(one == other, total, total + simd.minimum(one, 1.0) + simd.minimum(other, 1.0))
 
 
 @inner_kernel

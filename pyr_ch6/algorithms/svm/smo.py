@@ -2,14 +2,13 @@
 
 import math
 
-from pyr_ch6.algorithms.svm.cache import NO_OUTLOOK, Outlook, row_for_step
-from pyr_ch6.algorithms.svm.shrinking import activate_all, add_row, shrink
+from pyr_ch6.algorithms.svm.cache import NO_OUTLOOK, Outlook, row_for_step, use_row
+from pyr_ch6.algorithms.svm.shrinking import activate_all, add_to_capped, shrink
 from pyr_ch6.algorithms.svm.similarity import RADIAL, exact_kernel_value
 from pyr_ch6.algorithms.svm.state import (
     ACTIVE,
     ALPHA,
     BOUND,
-    CAPPED,
     DIAGONAL,
     LOW,
     NORM,
@@ -32,6 +31,7 @@ from pyr_ch6.runtime.simd import WIDTH, Lanes
 
 _LEAST_CURVATURE = 1e-12
 _STEPS_BETWEEN_SHRINKS = 1000
+_COLUMNS_AT_ONCE = 256
 
 # The position of the highest score that can rise or -1, that score, and the lowest score that can fall.
 _Scan = tuple[int, float, float]
@@ -80,15 +80,16 @@ def solve(
 @inner_kernel
 def _lay_out(state: State) -> None:
     x, tiles, numbers, links = state.x, state.tiles, state.numbers, state.links
-    for t in range(numbers.shape[1]):
-        sample = links[SAMPLE, min(t, state.size - 1)]
-        for column in range(x.shape[1]):
-            tiles[t // WIDTH, column, t % WIDTH] = x[sample, column]
+    for first in range(0, x.shape[1], _COLUMNS_AT_ONCE):
+        for t in range(numbers.shape[1]):
+            sample = links[SAMPLE, min(t, state.size - 1)]
+            for column in range(first, min(first + _COLUMNS_AT_ONCE, x.shape[1])):
+                tiles[t // WIDTH, column, t % WIDTH] = x[sample, column]
     for tile in range(len(tiles)):
         norms = simd.splat(0.0)
         for column in range(x.shape[1]):
             values = simd.load(tiles, (tile, column, 0))
-            norms += values * values
+            norms += simd.minimum(values, 1.0) if state.similarity.widths[column] > 1 else values * values
         simd.store(numbers, (NORM, tile * WIDTH), norms)
     for t in range(state.size):
         links[ORIGIN, t], links[SLOT, t], state.flags[t] = t, -1, UNCACHED
@@ -131,11 +132,11 @@ def _choose_pair(state: State, first: _Scan, second: _Scan) -> tuple[int, int, O
         if not highest > lowest:
             continue
         outlook = (group, (highest + lowest) / 2)
-        slot, own = row_for_step(state, i, active, UP, outlook), numbers[DIAGONAL, i]
+        row, own = row_for_step(state, i, UP, outlook), numbers[DIAGONAL, i]
         gains = simd.splat(-math.inf)
         where = positions = simd.counting(0.0)
         for start in range(0, active, WIDTH):
-            gaps, shared = highest - simd.load(numbers, (SCORE, start)), simd.load(state.rows, (slot, start))
+            gaps, shared = highest - simd.load(numbers, (SCORE, start)), simd.load(state.rows, row + start)
             curvatures = simd.fma(shared, -2.0, own + simd.load(numbers, (DIAGONAL, start)))
             curvatures = simd.where(curvatures > 0.0, curvatures, _LEAST_CURVATURE)
             eligible = simd.flagged(state.flags, start, LOW << group) & (gaps > 0.0)
@@ -151,9 +152,9 @@ def _choose_pair(state: State, first: _Scan, second: _Scan) -> tuple[int, int, O
 def _step(state: State, i: int, j: int, outlook: Outlook) -> _Scan:
     """Move a pair, update the scores, and return the first group's next ``_scan``, found in the same pass."""
     numbers, rows, flags, active = state.numbers, state.rows, state.flags, state.counts[ACTIVE]
-    slot_i, slot_j = state.links[SLOT, i], row_for_step(state, j, active, LOW, outlook)
+    row_i, row_j = use_row(state, i), row_for_step(state, j, LOW, outlook)
     old_i, old_j = numbers[ALPHA, i], numbers[ALPHA, j]
-    _move(numbers, i, j, float(rows[slot_i, j]))
+    _move(numbers, i, j, float(rows[row_i + j]))
     rise_i, rise_j = numbers[SIGN, i] * (numbers[ALPHA, i] - old_i), numbers[SIGN, j] * (numbers[ALPHA, j] - old_j)
     update_flags(numbers, flags, state.two_groups, i)
     update_flags(numbers, flags, state.two_groups, j)
@@ -161,7 +162,7 @@ def _step(state: State, i: int, j: int, outlook: Outlook) -> _Scan:
     highest, lowest = simd.splat(-math.inf), simd.splat(math.inf)
     where = positions = simd.counting(0.0)
     for start in range(0, active, WIDTH):
-        change = simd.load(rows, (slot_i, start)) * rise_i + simd.load(rows, (slot_j, start)) * rise_j
+        change = simd.load(rows, row_i + start) * rise_i + simd.load(rows, row_j + start) * rise_j
         scores = simd.load(numbers, (SCORE, start)) - change
         simd.store(numbers, (SCORE, start), scores)
         highest, where = _keep_best(highest, where, simd.flagged(flags, start, UP), scores, positions)
@@ -171,8 +172,7 @@ def _step(state: State, i: int, j: int, outlook: Outlook) -> _Scan:
     for t, old in ((i, old_i), (j, old_j)):
         bound = numbers[BOUND, t]
         if (old >= bound) != (numbers[ALPHA, t] >= bound):
-            slot = row_for_step(state, t, state.size, UP, NO_OUTLOOK)
-            add_row(state, CAPPED, 0, slot, numbers[SIGN, t] * (bound if old >= bound else -bound))
+            add_to_capped(state, t, numbers[SIGN, t] * (bound if old >= bound else -bound))
     return _last_best(highest, where), simd.largest(highest), -simd.largest(-1.0 * lowest)
 
 

@@ -16,10 +16,14 @@ N_NUMBERS = 8
 # Rows of ``links``: the row of x, the position before any reordering, and the slot in the cache or -1.
 SAMPLE, ORIGIN, SLOT = range(3)
 N_LINKS = 3
-# Rows of ``slots``: whose kernel row it holds, how much of it, how many of ``swaps`` it has had, and its last use.
-OWNER, LENGTH, SWAPPED, USED = range(4)
-# Items of ``counts``. HAND points at the next slot to take, and SWEEP at the next to inspect.
-ACTIVE, N_SWAPS, CLOCK, HAND, SWEEP = range(5)
+# Rows of ``slots``: whose kernel row it holds, how many of ``swaps`` it has had, and its last use.
+OWNER, SWAPPED, USED = range(3)
+# Items of ``counts``. A cached row has STRIDE values. HAND points at the slot last evicted, and SWEEP at the one
+# last inspected.
+ACTIVE, STRIDE, WAS_FULL, N_SLOTS, N_TAKEN, N_SWAPS, CLOCK, HAND, SWEEP, N_QUEUED = range(10)
+N_COUNTS = 10
+# Rows of ``batch``: the variables whose rows are to be computed, where those go, and the variables in the queue.
+WANTED, PLACE, QUEUED = range(3)
 # Bits of ``flags``: whether an active variable's signed alpha can rise, or fall. The two nu types treat the
 # negative variables as a second group, whose bits are these shifted by SECOND_GROUP.
 UP, LOW, UNCACHED = 1, 2, 16
@@ -33,7 +37,15 @@ _SWAPS_PER_VARIABLE = 4
 
 
 class State(NamedTuple):
-    """``size`` variables, padded to whole blocks. ``rows`` is the cache of kernel rows; R too keeps them as float32."""
+    """``size`` variables, padded to whole blocks.
+
+    Parameters
+    ----------
+    rows
+        The cache of kernel rows, which R too keeps as float32, and then room for a batch that is not kept.
+    weights
+        For each variable in the queue, what multiplies its row in SCORE and in CAPPED.
+    """
 
     x: Floats
     similarity: Similarity
@@ -47,7 +59,8 @@ class State(NamedTuple):
     slots: Ints
     swaps: Ints
     counts: Ints
-    wanted: Ints
+    batch: Ints
+    weights: Floats
     scratch: Floats
 
 
@@ -60,6 +73,8 @@ def new_state(x: Floats, similarity: Similarity, samples: Ints, two_groups: bool
     numbers.fill(0)
     links = np.empty((N_LINKS, size), dtype=np.int64)
     links[SAMPLE] = samples
+    counts = np.zeros(N_COUNTS, dtype=np.int64)
+    counts[STRIDE], counts[N_SLOTS] = padded, n_slots
     return State(
         x,
         similarity,
@@ -69,11 +84,12 @@ def new_state(x: Floats, similarity: Similarity, samples: Ints, two_groups: bool
         numbers=numbers,
         links=links,
         flags=np.zeros(padded, dtype=np.uint8),
-        rows=simd.aligned((n_slots, padded), np.float32),
-        slots=np.full((4, n_slots), -1, dtype=np.int64),
+        rows=simd.aligned(((n_slots + BATCH) * padded,), np.float32),
+        slots=np.empty((3, max(size, n_slots)), dtype=np.int64),
         swaps=np.empty((_SWAPS_PER_VARIABLE * size, 2), dtype=np.int64),
-        counts=np.zeros(5, dtype=np.int64),
-        wanted=np.empty(BATCH, dtype=np.int64),
+        counts=counts,
+        batch=np.empty((3, BATCH), dtype=np.int64),
+        weights=np.empty((BATCH, 2)),
         scratch=simd.aligned((GROUP, BLOCK)),
     )
 

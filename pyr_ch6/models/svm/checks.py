@@ -7,12 +7,14 @@ import numpy as np
 
 from pyr_ch6.algorithms.svm.fit import Fit
 from pyr_ch6.algorithms.svm.machine import Problem
+from pyr_ch6.algorithms.svm.packing import squared_norms
 from pyr_ch6.algorithms.svm.scaling import Scaling
 from pyr_ch6.algorithms.svm.similarity import KERNEL_NAMES, LINEAR, POLYNOMIAL
 from pyr_ch6.core.training import Training
 from pyr_ch6.frames.values import Factor, Numbers
 from pyr_ch6.models.svm.columns import scaled_columns
 from pyr_ch6.runtime.errors import FormulaError, InputError, SettingError, listing, warn
+from pyr_ch6.runtime.memory import require_memory
 
 if TYPE_CHECKING:
     from pyr_ch6.models.svm.spec import Svm
@@ -30,6 +32,7 @@ def check_fit(spec: "Svm", data: Training) -> None:
         raise InputError("svm needs at least two complete rows, but has one.")
     if spec.cross == 1 or spec.cross > n_rows:
         raise SettingError(f"cross must be 0, or from 2 to the number of rows, {n_rows:,}; got {spec.cross:,}.")
+    require_memory(8 * n_rows * len(data.x.columns), "The rows that svm keeps", "Merge levels, or use fewer rows.")
     data.require_finite_predictors()
     if data.origin.classes is not None:
         _check_classes(spec, data)
@@ -93,7 +96,7 @@ def check_kernel_range(problem: Problem) -> None:
     """As in R, kernel values are held in 32 bits."""
     similarity = problem.similarity
     with np.errstate(over="ignore", invalid="ignore"):
-        norm = np.einsum("ij,ij->i", problem.x, problem.x).max()
+        norm = squared_norms(problem.x, similarity.widths).max()
         polynomial = (similarity.gamma * norm + abs(similarity.coef0)) ** similarity.degree
         largest = {LINEAR: norm, POLYNOMIAL: polynomial}.get(similarity.kind, 0.0)
         if not (largest <= np.finfo(np.float32).max and np.isfinite(4 * norm)):

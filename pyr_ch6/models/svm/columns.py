@@ -1,13 +1,18 @@
-"""Which columns e1071 scales."""
+"""Which columns e1071 scales, and which can be packed."""
 
+import bisect
+import operator
+from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 import numpy as np
 
 from pyr_ch6.core.training import Training
 from pyr_ch6.frames.blueprint import Blueprint
-from pyr_ch6.frames.values import Factor
-from pyr_ch6.runtime.arrays import Bools
+from pyr_ch6.frames.design import variable_columns
+from pyr_ch6.frames.values import Factor, Value
+from pyr_ch6.runtime.arrays import Bools, Ints
+from pyr_ch6.runtime.columns import Indicator
 from pyr_ch6.runtime.errors import SettingError, listing
 
 if TYPE_CHECKING:
@@ -17,15 +22,24 @@ if TYPE_CHECKING:
 def scaled_columns(spec: "Svm", data: Training) -> tuple[Bools, list[str]]:
     """Also return the constant columns among those that are due. If there are any, R scales nothing."""
     blueprint = data.origin.blueprint
-    term_of = np.array([column.term for column in blueprint.columns])
-    is_factor = np.array([_is_one_factor(blueprint, term) for term in blueprint.terms.terms])
-    due = _asked_for(spec, blueprint) & ~is_factor[term_of]
-    constant = [
-        name
-        for name, values, is_due in zip(blueprint.names, data.x.values.arrays, due, strict=True)
-        if is_due and values[0] == values[-1] and values.min() == values.max()
-    ]
+    due = np.broadcast_to(_asked_for(spec, blueprint), len(blueprint.columns)).copy()
+    for own, _ in _factor_columns(blueprint):
+        due[own] = False
+    least, greatest = data.x.values.bounds
+    constant = [blueprint.names[k] for k in np.flatnonzero(due & (least == greatest))]
     return due & (not constant), constant
+
+
+def packed_widths(blueprint: Blueprint, scaled: Bools) -> Ints:
+    """How many columns each packed one stands for: all those of a factor, if they are indicators and not scaled."""
+    widths = np.ones(len(scaled), dtype=np.int64)
+    for own, value in _factor_columns(blueprint):
+        width = own.stop - own.start
+        if isinstance(value, Factor) and width > 1 and not scaled[own].any():
+            _, first = variable_columns("", value, in_full=width == len(value.levels))[0]
+            if isinstance(first, Indicator):
+                widths[own], widths[own.start] = 0, width
+    return widths[widths > 0]
 
 
 def r_misreads_scale(spec: "Svm", blueprint: Blueprint) -> bool:
@@ -45,7 +59,12 @@ def _asked_for(spec: "Svm", blueprint: Blueprint) -> Bools:
     return asked[[column.term for column in blueprint.columns]]
 
 
-def _is_one_factor(blueprint: Blueprint, term: tuple[int, ...]) -> bool:
-    variable, value = blueprint.terms.variables[term[0]], blueprint.variables[term[0]]
-    # R does not recognise a factor whose name needs backticks, and so scales its indicators.
-    return len(term) == 1 and (isinstance(value, Factor) or value.kind == "logical") and variable.name == variable.label
+def _factor_columns(blueprint: Blueprint) -> Iterator[tuple[slice, Value]]:
+    """The columns and the variable of each term that is a single factor or logical variable."""
+    terms, term_of = blueprint.terms, operator.attrgetter("term")
+    factors = {(k,) for k, value in blueprint.variables.items() if isinstance(value, Factor) or value.kind == "logical"}
+    for position, term in enumerate(terms.terms if factors else ()):
+        # R does not recognise a factor whose name needs backticks, and so scales its indicators.
+        if term in factors and terms.variables[term[0]].name == terms.variables[term[0]].label:
+            ends = (bisect.bisect_left(blueprint.columns, end, key=term_of) for end in (position, position + 1))
+            yield slice(*ends), blueprint.variables[term[0]]

@@ -7,9 +7,10 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from pyr_ch6.algorithms.svm.decide import DECISIONS, PROBABILITIES, VOTES, Decider, decide, slopes
+from pyr_ch6.algorithms.svm.decide import DECISIONS, PROBABILITIES, VOTES, Decider, by_slopes, decide, slopes
 from pyr_ch6.algorithms.svm.fitted import Machines, class_pairs
 from pyr_ch6.algorithms.svm.machine import SvmType
+from pyr_ch6.algorithms.svm.packing import first_columns, packed, packed_columns, unpacked
 from pyr_ch6.algorithms.svm.scaling import Scaling
 from pyr_ch6.algorithms.svm.scores import CrossScores
 from pyr_ch6.algorithms.svm.similarity import BLOCK, in_whole_blocks
@@ -20,6 +21,7 @@ from pyr_ch6.frames.tables import Table
 from pyr_ch6.frames.values import MISSING_CODE, Factor, Numbers, Value
 from pyr_ch6.models.class_inputs import refuse_overflow
 from pyr_ch6.models.svm import plots, r_shape, text
+from pyr_ch6.models.svm.columns import packed_widths
 from pyr_ch6.models.svm.saved import check_saved
 from pyr_ch6.rmath.stream import RRandom
 from pyr_ch6.runtime.arrays import Bools, Floats, Ints
@@ -70,7 +72,7 @@ class SvmModel(Model["Svm"]):
 
     @property
     def gamma(self) -> float:
-        return self.spec.similarity_for(self.origin).gamma
+        return self.spec.gamma_for(self.origin)
 
     @property
     def classes(self) -> Factor | None:
@@ -224,26 +226,37 @@ class SvmModel(Model["Svm"]):
     def validate(self) -> None:
         check_saved(self)
 
-    def scores(self, x: Design | None, what: int) -> Floats:
-        """``decide`` for new rows or the training rows, on threads."""
-        decider, sigmoids = self._decider, self.sigmoids
-        n_rows, n_columns = len(self.x) if x is None else x.values.n_rows, self.x.shape[1]
+    def scores(self, x: Design | None, what: int, packs: bool = True) -> Floats:
+        """``decide`` for new rows or the training rows, on threads. Without ``packs``, indicators may be any number."""
+        given = self._decider if packs else self._decider_for(np.ones(self.x.shape[1], dtype=np.int64))
+        decider, widths = self._by_slopes or given, given.similarity.widths
+        n_rows, n_columns = len(self.x) if x is None else x.values.n_rows, decider.vectors.shape[1]
+        new, scaling = x and packed_columns(x.values, widths), self.x_scale.take(first_columns(widths))
 
         def task(block: tuple[int, int], stop: Bools) -> Floats:
-            rows = slice(*block)
-            if x is None:
-                return decide(decider, self.x[rows].T, what, stop, sigmoids)
-            columns = np.array([values[rows] for values in x.values.arrays])
-            return decide(decider, self.x_scale.applied(columns), what, stop, sigmoids)
+            some = slice(*block)
+            rows = packed(self.x[some], widths) if new is None else scaling.applied(new.take(some).matrix().T).T
+            return decide(decider, (rows if decider is given else unpacked(rows, widths)).T, what, stop, self.sigmoids)
 
         per_row = (len(decider.vectors) + BLOCK) * (n_columns + BLOCK) + BLOCK * len(decider.rho)
         size = in_whole_blocks(min(_STEPS_PER_TASK // per_row, _CELLS_PER_TASK // n_columns) + 1)
-        blocks = row_blocks(n_rows, max(size, 8 * BLOCK)) or [(0, 0)]
+        blocks = row_blocks(n_rows, max(size, 2 * BLOCK)) or [(0, 0)]
         return np.concatenate(run_tasks(task, blocks, label="predict", steps=n_rows * per_row if blocks[1:] else 0))
+
+    def _decider_for(self, widths: Ints) -> Decider:
+        index, size = self.machines.index, _CELLS_PER_TASK // self.x.shape[1] + 1
+        support = np.concatenate(
+            [packed(self.x[index[slice(*block)]], widths) for block in row_blocks(len(index), size)]
+        )
+        return self.machines.decider(self.spec.similarity_for(self.origin, widths), support)
 
     @functools.cached_property
     def _decider(self) -> Decider:
-        return self.machines.decider(self.spec.similarity_for(self.origin), self.x)
+        return self._decider_for(packed_widths(self.blueprint, self.x_scale.scaled))
+
+    @functools.cached_property
+    def _by_slopes(self) -> Decider | None:
+        return by_slopes(self._decider)
 
     @property
     def _machine_names(self) -> tuple[str, ...]:

@@ -70,7 +70,7 @@ def _plot_regions(model: "SvmModel", ax: "Axes | None", formula: str | None, hel
     for column, axis in zip(shown, np.meshgrid(across, up), strict=False):
         columns[column] = axis.ravel()
     grid = Design(Columns(columns, side**2), model.blueprint.columns, None)
-    scores = np.nan_to_num(model.scores(grid, VOTES if len(labels) > 2 else DECISIONS)).reshape(side, side)
+    scores = np.nan_to_num(model.scores(grid, VOTES if len(labels) > 2 else DECISIONS, packs=False)).reshape(side, side)
     if len(labels) > 2:
         regions = labels[scores.astype(np.int64)]
     else:

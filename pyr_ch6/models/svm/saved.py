@@ -21,6 +21,7 @@ def check_saved(model: "SvmModel") -> None:
     k, has_classes = len(machines.labels), model.type in ("C-classification", "nu-classification")
     require(n_columns and (2 <= k <= MOST_CLASSES if has_classes else k == 0), "the svm's classes")
     require_positions(machines.labels, len(model.levels), "the svm's classes")
+    require(model.tot_n_sv, "the svm's index")
     require_positions(machines.index, len(model.x), "the svm's index")
     require_shape(machines.counts, (max(k, 1),), "the svm's counts")
     require_positions(machines.counts, model.tot_n_sv + 1, "the svm's counts")

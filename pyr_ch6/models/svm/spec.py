@@ -9,6 +9,7 @@ import numpy as np
 
 from pyr_ch6.algorithms.svm.fit import fit_svm
 from pyr_ch6.algorithms.svm.machine import Problem, SvmType
+from pyr_ch6.algorithms.svm.packing import first_columns, packed_columns, unpacked
 from pyr_ch6.algorithms.svm.scaling import learn_scaling
 from pyr_ch6.algorithms.svm.scores import cross_scores
 from pyr_ch6.algorithms.svm.similarity import KERNEL_NAMES, Similarity
@@ -136,9 +137,11 @@ class Svm(Spec[SvmModel]):
             return "one-classification"
         return "eps-regression" if origin.classes is None else "C-classification"
 
-    def similarity_for(self, origin: Origin) -> Similarity:
-        gamma = 1 / len(origin.blueprint.columns) if self.gamma is None else self.gamma
-        return Similarity(KERNEL_NAMES.index(self.kernel), gamma, self.coef0, self.degree)
+    def gamma_for(self, origin: Origin) -> float:
+        return 1 / len(origin.blueprint.columns) if self.gamma is None else self.gamma
+
+    def similarity_for(self, origin: Origin, widths: Ints) -> Similarity:
+        return Similarity(KERNEL_NAMES.index(self.kernel), self.gamma_for(origin), self.coef0, self.degree, widths)
 
     def check(self, data: Training) -> None:
         checks.check_fit(self, data)
@@ -146,10 +149,13 @@ class Svm(Spec[SvmModel]):
 
     def train(self, data: Training, rng: RRandom) -> SvmModel:
         kind = self.type_for(data.origin)
-        values = np.array(data.x.values.arrays)
-        x_scaling = learn_scaling(values, columns.scaled_columns(self, data)[0])
-        checks.check_spreads(x_scaling, data.x.names)
-        x = x_scaling.applied(values).T.copy()
+        scaled = columns.scaled_columns(self, data)[0]
+        widths = columns.packed_widths(data.origin.blueprint, scaled)
+        values = packed_columns(data.x.values, widths).matrix().T
+        packed_scaling = learn_scaling(values, scaled[first_columns(widths)])
+        x_scaling = packed_scaling.take(np.arange(len(widths)).repeat(widths))
+        checks.check_spreads(x_scaling, data.origin.blueprint.names)
+        x = packed_scaling.applied(values).T.copy()
 
         response = np.array([data.numeric_response() if kind.endswith("regression") else np.zeros(len(x))])
         y_scaling = learn_scaling(response, np.array([kind.endswith("regression") and x_scaling.scaled.any()]))
@@ -162,7 +168,7 @@ class Svm(Spec[SvmModel]):
             x,
             y,
             kind,
-            self.similarity_for(data.origin),
+            self.similarity_for(data.origin, widths),
             self.cost,
             self._weights(data),
             self.nu,
@@ -180,7 +186,7 @@ class Svm(Spec[SvmModel]):
             data.origin,
             x_scaling,
             y_scaling,
-            x,
+            unpacked(x, widths),
             y.astype(np.float64),
             fit.machines,
             fit.sigmoids,
