@@ -143,9 +143,9 @@ def _sum_block(decider: Decider, x: Floats, start: int, tiles: Floats, scratch: 
     for first in range(0, last + 1, GROUP):
         group = (first, min(first + 1, last), min(first + 2, last), min(first + 3, last))
         if similarity.kind == RADIAL:
-            group_measures(DISTANCES, similarity.widths, tiles, 0, decider.vectors, group, scratch)
+            group_measures(DISTANCES, similarity.widths, tiles, 0, decider.vectors, group, scratch, (0, 0))
         else:
-            group_measures(PRODUCTS, similarity.widths, tiles, 0, decider.vectors, group, scratch)
+            group_measures(PRODUCTS, similarity.widths, tiles, 0, decider.vectors, group, scratch, (0, 0))
         for member in range(GROUP):
             for offset in range(0, BLOCK, WIDTH):
                 simd.store(scratch, (member, offset), kernel_values(similarity, simd.load(scratch, (member, offset))))

@@ -19,33 +19,38 @@ from pyr_ch6.runtime.simd import WIDTH
 @inner_kernel
 def compute_rows(state: State, count: int, first: int, end: int) -> None:
     """Compute ``count`` WANTED rows from position ``first`` to ``end``. Each one's position 0 is at its PLACE."""
-    links, batch, widths = state.links, state.batch, state.similarity.widths
+    links, batch, scratch, widths = state.links, state.batch, state.scratch, state.similarity.widths
     for k in range(count, BATCH):
         batch[WANTED, k] = batch[WANTED, 0]
-    for start in range(first // BLOCK * BLOCK, end, BLOCK):
-        for k in range(0, count, GROUP):
-            a, b = links[SAMPLE, batch[WANTED, k]], links[SAMPLE, batch[WANTED, k + 1]]
-            c, d = links[SAMPLE, batch[WANTED, k + 2]], links[SAMPLE, batch[WANTED, k + 3]]
-            if k + 1 == count:
-                row_products(widths, state.tiles, start // WIDTH, state.x, a, state.scratch)
-            else:
-                group_measures(PRODUCTS, widths, state.tiles, start // WIDTH, state.x, (a, b, c, d), state.scratch)
-            for member in range(k, min(k + GROUP, count)):
-                _finish_block(state, batch[WANTED, member], member - k, start, batch[PLACE, member] + start)
+    for start in range(first // BLOCK * BLOCK, end, scratch.shape[1]):
+        length = min(scratch.shape[1], end - start)
+        for offset in range(0, length, BLOCK):
+            tile = (start + offset) // WIDTH
+            for k in range(0, count, GROUP):
+                a, b = links[SAMPLE, batch[WANTED, k]], links[SAMPLE, batch[WANTED, k + 1]]
+                c, d = links[SAMPLE, batch[WANTED, k + 2]], links[SAMPLE, batch[WANTED, k + 3]]
+                if k + 1 == count:
+                    row_products(widths, state.tiles, tile, state.x, a, scratch, (k, offset))
+                else:
+                    group_measures(PRODUCTS, widths, state.tiles, tile, state.x, (a, b, c, d), scratch, (k, offset))
+        for k in range(count):
+            _finish(state, k, start, length)
 
 
 @inner_kernel
-def _finish_block(state: State, t: int, member: int, start: int, place: int) -> None:
+def _finish(state: State, k: int, start: int, length: int) -> None:
     """Turn one row of dot products in ``scratch`` into kernel values."""
-    similarity, scratch, own_norm = state.similarity, state.scratch, state.numbers[NORM, t]
-    for offset in range(0, BLOCK, WIDTH):
-        measures = simd.load(scratch, (member, offset))
+    similarity, scratch, numbers = state.similarity, state.scratch, state.numbers
+    own_norm, place = numbers[NORM, state.batch[WANTED, k]], state.batch[PLACE, k] + start
+    is_near_tie = simd.splat(0.0) > 0.0
+    for offset in range(0, length, WIDTH):
+        measures = simd.load(scratch, (k, offset))
         if similarity.kind == RADIAL:
-            measures = own_norm + simd.load(state.numbers, (NORM, start + offset)) - (measures + measures)
+            measures = own_norm + simd.load(numbers, (NORM, start + offset)) - (measures + measures)
+            simd.store(scratch, (k, offset), measures)
         values = kernel_values(similarity, measures)
         simd.store(state.rows, place + offset, values)
-        # Our exp differs from R's in the last bit. Once in millions of values, that would survive the rounding.
-        if simd.any_of(simd.near_float32_tie(values)):
-            simd.store(scratch, (member, offset), measures)
-            for lane in range(offset, offset + WIDTH):
-                state.rows[place + lane] = exact_kernel_value(similarity, scratch[member, lane])
+        is_near_tie = is_near_tie | simd.near_float32_tie(values)
+    # Our exp differs from R's in the last bit. Once in millions of values, that would survive the rounding.
+    for offset in range(length if simd.any_of(is_near_tie) else 0):
+        state.rows[place + offset] = exact_kernel_value(similarity, scratch[k, offset])

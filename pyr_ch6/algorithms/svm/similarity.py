@@ -20,6 +20,7 @@ PRODUCTS, DISTANCES = range(2)
 GROUP = 4
 BLOCK = 4 * WIDTH
 
+_Group = tuple[int, int, int, int]
 _Four = tuple[Lanes, Lanes, Lanes, Lanes]
 
 
@@ -39,15 +40,17 @@ def in_whole_blocks(n_rows: int) -> int:
 
 @inner_kernel
 def group_measures(
-    what: int, widths: Ints, tiles: Floats, first: int, x: Floats, group: tuple[int, int, int, int], out: Floats
+    what: int, widths: Ints, tiles: Floats, first: int, x: Floats, group: _Group, out: Floats, at: tuple[int, int]
 ) -> None:
-    """Fill ``out[r]`` with dot products or squared distances: of ``x[group[r]]`` and the block from tile ``first``."""
+    """Dot products or squared distances: of the rows ``x[group]`` and the block from tile ``first``, to ``out[at]``."""
     (a, b, c, d), zeros = group, simd.splat(0.0)
     for tile in range(first, first + 4, 2):
         left = right = (zeros, zeros, zeros, zeros)
         for column in range(x.shape[1]):
             own = simd.splat(x[a, column]), simd.splat(x[b, column]), simd.splat(x[c, column]), simd.splat(x[d, column])
             on_left, on_right = simd.load(tiles, (tile, column, 0)), simd.load(tiles, (tile + 1, column, 0))
+            if what == PRODUCTS:
+                simd.prefetch(tiles, (tile + 4 + at[0] // GROUP, column, 0))
             if what == PRODUCTS and widths[column] > 1:
                 left, right = _plus_matches(left, on_left, own), _plus_matches(right, on_right, own)
             elif what == PRODUCTS:
@@ -57,12 +60,12 @@ def group_measures(
             else:
                 left, right = _plus_squares(left, on_left, own), _plus_squares(right, on_right, own)
         for member in range(GROUP):
-            simd.store(out, (member, (tile - first) * WIDTH), left[member])
-            simd.store(out, (member, (tile - first + 1) * WIDTH), right[member])
+            simd.store(out, (at[0] + member, at[1] + (tile - first) * WIDTH), left[member])
+            simd.store(out, (at[0] + member, at[1] + (tile - first + 1) * WIDTH), right[member])
 
 
 @inner_kernel
-def row_products(widths: Ints, tiles: Floats, first: int, x: Floats, row: int, out: Floats) -> None:
+def row_products(widths: Ints, tiles: Floats, first: int, x: Floats, row: int, out: Floats, at: tuple[int, int]) -> None:
     """Like ``group_measures``, for the dot products of one row."""
     zeros = simd.splat(0.0)
     totals = (zeros, zeros, zeros, zeros)
@@ -74,7 +77,7 @@ def row_products(widths: Ints, tiles: Floats, first: int, x: Floats, row: int, o
         else:
             totals = _plus_products(totals, simd.splat(x[row, column]), (a, b, c, d))
     for tile in range(4):
-        simd.store(out, (0, tile * WIDTH), totals[tile])
+        simd.store(out, (at[0], at[1] + tile * WIDTH), totals[tile])
 
 
 @inner_kernel

@@ -90,7 +90,7 @@ def new_state(x: Floats, similarity: Similarity, samples: Ints, two_groups: bool
         counts=counts,
         batch=np.empty((3, BATCH), dtype=np.int64),
         weights=np.empty((BATCH, 2)),
-        scratch=simd.aligned((GROUP, BLOCK)),
+        scratch=simd.aligned((BATCH, 8 * BLOCK)),
     )
 
 
