@@ -11,7 +11,8 @@ from sklearn.svm import SVC
 
 import pyr_ch6 as pr
 from benchmarks.common import synthetic
-from pyr_ch6.algorithms.svm import machine
+from pyr_ch6.algorithms.svm import machine, state
+from pyr_ch6.models.svm import columns
 
 
 def test_a_second_implementation_agrees():
@@ -30,9 +31,44 @@ def test_neither_the_cache_nor_threads_change_the_result(settings, monkeypatch):
     frame = synthetic(2200, 30)
     roomy = pr.svm("y ~ .", frame, cross=2, seed=1, **settings)
     monkeypatch.setenv("PYR_CH6_THREADS", "1")
+    monkeypatch.setattr(state, "_SWAPS_PER_VARIABLE", 1)
     cramped = pr.svm("y ~ .", frame, cross=2, seed=1, cachesize=0.01, **settings)
     np.testing.assert_array_equal(cramped.coefs, roomy.coefs)
     np.testing.assert_array_equal(cramped.accuracies, roomy.accuracies)
+
+
+def with_many_levels(n_rows, n_levels):
+    frame = synthetic(n_rows, 6, 3, factors=True)
+    return frame.assign(place=pd.Categorical(np.random.default_rng(0).integers(n_levels, size=n_rows)))
+
+
+@pytest.mark.parametrize("kernel", ["radial", "linear", "polynomial"])
+@pytest.mark.parametrize("term", ["place", "ordered(place)", "place:x1 + place"])
+def test_packing_indicators_changes_no_digit(kernel, term, monkeypatch):
+    frame = with_many_levels(400, 30)
+    new = frame.assign(place=frame["place"].mask(frame.index == 3))
+
+    def results():
+        model = pr.svm(f"y ~ x0 + x1 + {term} + x2 + x3", frame, kernel=kernel, probability=True, cross=2, seed=1)
+        return model.x, model.coefs, model.accuracies, model.predict_proba(new), model.decision_values()
+
+    with_packing = results()
+    monkeypatch.setattr(columns, "Indicator", ())
+    for packed, plain in zip(with_packing, results(), strict=True):
+        np.testing.assert_allclose(packed, plain, rtol=0, atol=1e-12 if kernel == "linear" else 0)
+    assert with_packing[3].iloc[3].isna().all()
+
+
+def test_thousands_of_levels_are_written_out_once(iris):
+    frame = with_many_levels(2000, 5000)
+    pr.svm("Species ~ .", iris).predict(iris)
+    tracemalloc.start()
+    model = pr.svm("y ~ .", frame, cachesize=4)
+    model.predict(frame)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert model.x.shape[1] > 1500
+    assert peak < 1.6 * model.x.nbytes
 
 
 def test_the_cache_is_bounded_across_threads(iris):

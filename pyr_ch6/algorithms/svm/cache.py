@@ -8,7 +8,7 @@ import math
 import numpy as np
 
 from pyr_ch6.algorithms.svm.rows import compute_rows
-from pyr_ch6.algorithms.svm.similarity import BLOCK
+from pyr_ch6.algorithms.svm.similarity import BLOCK, GROUP
 from pyr_ch6.algorithms.svm.state import (
     ACTIVE,
     BATCH,
@@ -103,13 +103,15 @@ def _guess_rows(state: State, side: int, outlook: Outlook) -> int:
         where = simd.where(score > best, positions, where)
         best = simd.maximum(score, best)
         positions += WIDTH
-    for count in range(1, BATCH):
+    # In a full cache, each guess drives out a row that may well be needed again.
+    most = GROUP if state.counts[WAS_FULL] else BATCH
+    for count in range(1, most):
         t = simd.largest(simd.where(best == simd.largest(best), where, -1.0))
         if t < 0:
             return count
         state.batch[WANTED, count] = int(t)
         best = simd.where(where == t, -math.inf, best)
-    return BATCH
+    return most
 
 
 @inner_kernel

@@ -65,7 +65,9 @@ def group_measures(
 
 
 @inner_kernel
-def row_products(widths: Ints, tiles: Floats, first: int, x: Floats, row: int, out: Floats, at: tuple[int, int]) -> None:
+def row_products(
+    widths: Ints, tiles: Floats, first: int, x: Floats, row: int, out: Floats, at: tuple[int, int]
+) -> None:
     """Like ``group_measures``, for the dot products of one row."""
     zeros = simd.splat(0.0)
     totals = (zeros, zeros, zeros, zeros)

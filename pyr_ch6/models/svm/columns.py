@@ -61,10 +61,10 @@ def _asked_for(spec: "Svm", blueprint: Blueprint) -> Bools:
 
 def _factor_columns(blueprint: Blueprint) -> Iterator[tuple[slice, Value]]:
     """The columns and the variable of each term that is a single factor or logical variable."""
-    terms, term_of = blueprint.terms, operator.attrgetter("term")
-    factors = {(k,) for k, value in blueprint.variables.items() if isinstance(value, Factor) or value.kind == "logical"}
-    for position, term in enumerate(terms.terms if factors else ()):
+    terms, term_of, values = blueprint.terms, operator.attrgetter("term"), blueprint.variables
+    factors = {value for value in set(values.values()) if isinstance(value, Factor) or value.kind == "logical"}
+    for position, (k, *others) in enumerate(terms.terms if factors else ()):
         # R does not recognise a factor whose name needs backticks, and so scales its indicators.
-        if term in factors and terms.variables[term[0]].name == terms.variables[term[0]].label:
+        if not others and values[k] in factors and terms.variables[k].name == terms.variables[k].label:
             ends = (bisect.bisect_left(blueprint.columns, end, key=term_of) for end in (position, position + 1))
-            yield slice(*ends), blueprint.variables[term[0]]
+            yield slice(*ends), values[k]
