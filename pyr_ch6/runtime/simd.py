@@ -46,6 +46,7 @@ class _Code:
 
         self.builder, self.ir = builder, ir
         self.doubles, self.words = self.vector_of(ir.DoubleType()), self.vector_of(ir.IntType(64))
+        self.pair = ir.VectorType(ir.DoubleType(), 2)
 
     def vector_of(self, element: Any) -> Any:
         return self.ir.VectorType(element, WIDTH)
@@ -66,7 +67,9 @@ class _Code:
 
     def shuffled(self, values: Any, lanes: list[int]) -> Any:
         """A lane past the last gives 0."""
-        return self.builder.shuffle_vector(values, values.type(None), self.vector_of(self.ir.IntType(32))(lanes))
+        return self.builder.shuffle_vector(
+            values, values.type(None), self.ir.VectorType(self.ir.IntType(32), len(lanes))(lanes)
+        )
 
     def apply(self, instruction: str, *values: Any) -> Any:
         return getattr(self.builder, instruction)(*map(self.lanes, values))
@@ -189,6 +192,9 @@ def _address(context: Any, builder: Any, signature: Any, args: Any) -> Any:
     from numba.core import cgutils
 
     array, index = signature.args[:2]
+    if isinstance(array, types.CPointer):  # A record's array.
+        first = builder.gep(args[0], [context.cast(builder, args[1], index, types.intp)])
+        return builder.bitcast(first, _Code(builder).vector_of(first.type.pointee).as_pointer())
     if array.layout != "C":
         raise TypeError("lanes need a C-contiguous array")
     is_tuple = isinstance(index, types.BaseTuple)
@@ -201,11 +207,12 @@ def _address(context: Any, builder: Any, signature: Any, args: Any) -> Any:
 
 @intrinsic
 def load(typing_context: Any, array: Any, index: Any) -> Any:
-    """The eight floats, of 32 or 64 bits, from ``array[index]`` on. ``index`` is a number or a tuple."""
+    """The eight floats or signed integers from ``array[index]`` on. ``index`` is a number or a tuple."""
 
     def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
         values = builder.load(_address(context, builder, signature, args), align=1)
-        return builder.fpext(values, _Code(builder).doubles)
+        is_whole = hasattr(values.type.element, "width")
+        return (builder.sitofp if is_whole else builder.fpext)(values, _Code(builder).doubles)
 
     return _types()["lanes"](array, index), generate
 
@@ -379,6 +386,38 @@ def running_sums(code: _Code, values: Lanes) -> Lanes:
         earlier = [lane - step if lane >= step else WIDTH for lane in range(WIDTH)]
         values = code.apply("fadd", values, code.shuffled(values, earlier))
     return values
+
+
+@intrinsic
+def load_pair(typing_context: Any, array: Any, index: Any) -> Any:
+    """Two doubles, in the first two lanes. The others are 0."""
+
+    def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        code = _Code(builder)
+        address = builder.bitcast(_address(context, builder, signature, args), code.pair.as_pointer())
+        return code.shuffled(builder.load(address, align=1), [0, 1] + [2] * (WIDTH - 2))
+
+    return _types()["lanes"](array, index), generate
+
+
+@intrinsic
+def store_pair(typing_context: Any, array: Any, index: Any, values: Any) -> Any:
+    """The opposite of ``load_pair``."""
+
+    def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        code = _Code(builder)
+        address = builder.bitcast(_address(context, builder, signature, args), code.pair.as_pointer())
+        builder.store(code.shuffled(args[2], [0, 1]), address, align=1)
+        return context.get_dummy_value()
+
+    return _types()["nothing"](array, index, values), generate
+
+
+@_giving("lanes")
+def pair_sums(code: _Code, first: Lanes, second: Lanes) -> Lanes:
+    """The sums of the four pairs of neighbours in ``first``, and then in ``second``."""
+    halves = [code.vector_of(code.ir.IntType(32))(list(range(start, 2 * WIDTH, 2))) for start in (0, 1)]
+    return code.apply("fadd", *(code.builder.shuffle_vector(first, second, half) for half in halves))
 
 
 @_giving("lanes")

@@ -22,7 +22,7 @@ def winners(scores: Floats, is_bnlearns: Bools, rng: RRandom) -> Codes:
     if draws.any():
         drawn = np.where(tied[:, draws] > LOG_ZERO, tied[:, draws], -np.inf).T
         distinct, pattern = np.unique(drawn, axis=0, return_inverse=True)
-        orders, n_best = np.array([order_as_r(row) for row in distinct]), is_best[:, draws].sum(axis=0)
+        orders, n_best = order_as_r(distinct), is_best[:, draws].sum(axis=0)
         places = len(scores) - n_best + (n_best * rng.uniforms(len(n_best))).astype(np.int64)
         first[cases[draws]] = orders[pattern.ravel(), places]
     return first

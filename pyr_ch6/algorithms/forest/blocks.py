@@ -1,22 +1,25 @@
-"""Grow blocks of trees at once, each from a seed of its own, on whatever backend joblib is set to."""
+"""Grow blocks of trees at once, each from a seed of its own, on threads or on the backend that joblib is set to."""
 
-from collections.abc import Iterable
-from typing import Any
+import threading
+from typing import TypeAlias
 
 import numpy as np
 
 from pyr_ch6.algorithms.forest.grow import Grove, Grown, Sums
 from pyr_ch6.algorithms.forest.out_of_bag import OutOfBag
 from pyr_ch6.algorithms.forest.problem import Problem
-from pyr_ch6.algorithms.forest.trees import joined
+from pyr_ch6.algorithms.forest.trees import Trees, joined
 from pyr_ch6.rmath.stream import RRandom
 from pyr_ch6.rmath.twister import State
 from pyr_ch6.runtime.arrays import Array, Bools, Codes, Ints
-from pyr_ch6.runtime.threads import Progress, run_tasks, thread_count
+from pyr_ch6.runtime.threads import Progress, run_tasks
 
 # Part of what a seed means: changing it changes every parallel forest.
 TREES_PER_BLOCK = 5
 _STEPS_WORTH_THREADS = 500_000  # Per tree. Smaller trees spend their time in Python, which threads cannot share.
+
+# A block's trees, and each one's out-of-bag rows and predictions.
+Block: TypeAlias = tuple[Grown, list[tuple[Codes, Array]]]
 
 
 def block_sizes(n_trees: int) -> list[int]:
@@ -28,10 +31,8 @@ def draw_seeds(n_trees: int, rng: RRandom) -> Ints:
     return rng.indices(2**31 - 1, len(block_sizes(n_trees))) + 1
 
 
-def grow_block(
-    problem: Problem, n_trees: int, seed: int, stop: Bools
-) -> tuple[Grown, list[tuple[Codes, Array]]] | None:
-    """The forest that R grows after ``set.seed(seed)``, and each tree's out-of-bag rows and predictions."""
+def grow_block(problem: Problem, n_trees: int, seed: int, stop: Bools) -> Block | None:
+    """The forest that R grows after ``set.seed(seed)``."""
     with RRandom.seeded(seed).state() as state:
         grove, left_out = Grove(problem, n_trees, state), []
         grove.watch(stop)
@@ -43,43 +44,67 @@ def grow_block(
     return grove.grown(), left_out
 
 
-def grow_in_blocks(problem: Problem, n_trees: int, seeds: Ints, state: State) -> tuple[Grown, OutOfBag]:
-    """Blocks are taken in their order, however they finish. ``state`` only breaks ties among out-of-bag votes."""
-    out_of_bag, parts, sums, stop = OutOfBag(problem, n_trees, state), [], None, np.zeros(1, dtype=np.bool_)
-    results = _grown_blocks(problem, list(zip(block_sizes(n_trees), seeds.tolist(), strict=True)), stop)
-    with Progress("Growing trees", n_trees) as progress:
-        try:
-            for grown, left_out in results:
+class _Harvest:
+    """Takes in the blocks in their order, however they finish."""
+
+    def __init__(self, out_of_bag: OutOfBag) -> None:
+        self._out_of_bag, self._lock = out_of_bag, threading.Lock()
+        self._early: dict[int, Block] = {}
+        self._parts: list[tuple[Trees, Codes]] = []
+        self._sums: Sums | None = None
+
+    def add(self, place: int, block: Block | None) -> None:
+        with self._lock:
+            self._early |= {place: block} if block else {}
+            while len(self._parts) in self._early:
+                grown, left_out = self._early.pop(len(self._parts))
                 for rows, predictions in left_out:
-                    out_of_bag.add(rows, predictions)
-                sums = grown.sums if sums is None else Sums(*map(np.add, sums, grown.sums))
-                parts.append((grown.trees, grown.inbag))
-                progress.show(min(len(parts) * TREES_PER_BLOCK, n_trees))
-        finally:
-            stop[0] = True
-    assert sums is not None
-    trees, inbag = zip(*parts, strict=True)
-    return Grown(joined(trees), sums, np.concatenate(inbag)), out_of_bag
+                    self._out_of_bag.add(rows, predictions)
+                self._sums = grown.sums if self._sums is None else Sums(*map(np.add, self._sums, grown.sums))
+                self._parts.append((grown.trees, grown.inbag))
+
+    def grown(self) -> Grown:
+        assert self._sums is not None
+        trees, inbag = zip(*self._parts, strict=True)
+        return Grown(joined(trees), self._sums, np.concatenate(inbag))
 
 
-def _grown_blocks(problem: Problem, blocks: list[tuple[int, int]], stop: Bools) -> Iterable[Any]:
-    from joblib import Parallel, delayed
+def grow_in_blocks(problem: Problem, n_trees: int, seeds: Ints, state: State) -> tuple[Grown, OutOfBag]:
+    """``state`` only breaks ties among out-of-bag votes."""
     from joblib.parallel import get_active_backend
+
+    blocks, out_of_bag = list(zip(block_sizes(n_trees), seeds.tolist(), strict=True)), OutOfBag(problem, n_trees, state)
+    harvest = _Harvest(out_of_bag)
+
+    def grow(place: int, stop: Bools) -> None:
+        harvest.add(place, grow_block(problem, *blocks[place], stop))
 
     # Asked for threads, joblib reports one job even if the user has chosen no number.
     backend, n_jobs = get_active_backend(prefer="threads")[0], get_active_backend()[1]
-    if getattr(backend, "uses_threads", False) and n_jobs is None:
-        n_jobs = thread_count() if problem.steps_per_tree >= _STEPS_WORTH_THREADS else 1
-    # On a Dask cluster every worker gets its own copy beforehand, so that losing one of them loses no data.
     client = getattr(backend, "client", None)
-    if client is None and n_jobs == 1:
-        # joblib would use the main thread, which cannot hear Ctrl-C from within a kernel.
-        def grow(block: tuple[int, int], stop: Bools) -> Any:
-            return grow_block(problem, *block, stop)
+    if client is None and (n_jobs == 1 or (n_jobs is None and getattr(backend, "uses_threads", False))):
+        # joblib polls for its threads' results, and for one job uses the main thread, which would not hear Ctrl-C.
+        most = 1 if problem.steps_per_tree < _STEPS_WORTH_THREADS else n_jobs
+        steps = n_trees * problem.steps_per_tree / 20
+        run_tasks(grow, range(len(blocks)), label="Growing blocks of trees", steps=steps, most_threads=most)
+    else:
+        # On a Dask cluster every worker gets its own copy beforehand, so that losing one of them loses no data.
+        sent = problem if client is None else client.scatter([problem], broadcast=True, hash=False)[0]
+        _grow_by_joblib(sent, blocks, n_jobs or -1, harvest)
+    return harvest.grown(), out_of_bag
 
-        return (run_tasks(grow, [block], label="This block", steps=problem.steps_per_tree / 200)[0] for block in blocks)
-    sent = problem if client is None else client.scatter([problem], broadcast=True, hash=False)[0]
-    results: Iterable[Any] = Parallel(n_jobs or -1, prefer="threads", return_as="generator", batch_size=1)(
-        delayed(grow_block)(sent, *block, stop) for block in blocks
+
+def _grow_by_joblib(problem: Problem, blocks: list[tuple[int, int]], n_jobs: int, harvest: _Harvest) -> None:
+    from joblib import Parallel, delayed
+
+    stop, parallel = (
+        np.zeros(1, dtype=np.bool_),
+        Parallel(n_jobs, prefer="threads", return_as="generator", batch_size=1),
     )
-    return results
+    with Progress("Growing blocks of trees", len(blocks)) as progress:
+        try:
+            for place, grown in enumerate(parallel(delayed(grow_block)(problem, *block, stop) for block in blocks)):
+                harvest.add(place, grown)
+                progress.show(place + 1)
+        finally:
+            stop[0] = True

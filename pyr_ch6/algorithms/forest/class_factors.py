@@ -16,7 +16,7 @@ _LEAST_LEFT_WEIGHT = 1e-8
 @inner_kernel
 def fill_tallies(g: ClassGrower) -> None:
     """Prepare the node at hand for factors of two levels, where one integer sum can then count every class."""
-    bits, marks, weights = bit_length(int(g.sums[WEIGHT])), onwards(g.marks, g.start), onwards(g.weights, g.start)
+    bits, marks = bit_length(int(g.sums[WEIGHT])), onwards(g.marks, g.start)
     g.tally_bits = bits if g.has_two_levels and g.is_whole and bits * g.n_present < 64 else 0
     if not g.tally_bits:
         return
@@ -24,19 +24,21 @@ def fill_tallies(g: ClassGrower) -> None:
     for i in range(g.n_present):
         shifts[g.present[i]] = i * bits
     for i in range(g.count):
-        if is_packed:
-            tallies[i] = (marks[i] >> 32) << shifts[int(marks[i] & LOW_WORD > 0)]
-        else:
-            tallies[i] = int(weights[i]) << shifts[marks[i]]
+        tallies[i] = (marks[i] >> 32) << shifts[int(marks[i] & LOW_WORD > 0) if is_packed else marks[i] & LOW_WORD]
 
 
 @inner_kernel
 def _score_two_levels(g: ClassGrower, column: int) -> float:
     """The one split there is. Whole numbers add up alike in any order."""
-    levels, rows, tallies = onwards(g.fields, column * g.n_rows), onwards(g.rows, g.start), g.tallies
-    tally, bits = 0, g.tally_bits
-    for i in range(g.count):
-        tally += tallies[i] * levels[rows[i]]
+    rows, tallies, tally, bits, row_bytes = onwards(g.rows, g.start), g.tallies, 0, g.tally_bits, g.row_bytes
+    if row_bytes:
+        levels = onwards(g.by_row, g.offsets[column])
+        for i in range(g.count):
+            tally += tallies[i] * levels[rows[i] * row_bytes]
+    else:
+        ranks = onwards(g.fields, column * g.n_rows)
+        for i in range(g.count):
+            tally += tallies[i] * ranks[rows[i]]
     left = right = left_squares = right_squares = 0.0
     for i in range(g.n_present):
         on_right = float((tally >> i * bits) & ((1 << bits) - 1))
@@ -64,7 +66,7 @@ def best_mask(g: ClassGrower, column: int) -> tuple[float, int]:
         if is_packed:
             table[((marks[i] & LOW_WORD) > 0) * n_levels + levels[i]] += marks[i] >> 32
         else:
-            table[marks[i] * n_levels + levels[i]] += weights[i]
+            table[(marks[i] & LOW_WORD) * n_levels + levels[i]] += weights[i]
     if n_levels > _MOST_LEVELS_IN_FULL and g.n_classes == 2:
         return _best_by_share(g, n_levels, g.totals, g.sums[WEIGHT])
     return _best_subset(g, n_levels, present, g.sums[WEIGHT])

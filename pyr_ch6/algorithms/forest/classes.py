@@ -9,6 +9,7 @@ from pyr_ch6.algorithms.forest.trees import LEAF
 from pyr_ch6.rmath.twister import skip_draws
 from pyr_ch6.runtime.kernel import inner_kernel, kernel
 from pyr_ch6.runtime.records import floats_at, onwards, opener
+from pyr_ch6.runtime.simd import WIDTH, load, splat, store
 
 _open = opener(ClassGrower)
 _MIXED = -1.0
@@ -50,7 +51,7 @@ def _plant(g: ClassGrower) -> None:
         for i in range(g.n_draws):
             row_weights[draws[i]] += g.class_weights[y[draws[i]]]
         for i in range(count):
-            marks[i], weights[i] = y[rows[i]], row_weights[rows[i]]
+            marks[i], weights[i] = times[rows[i]] << 32 | y[rows[i]], row_weights[rows[i]]
     g.node_start[0], g.node_size[0], g.column[0], g.cut[0] = 0, count, LEAF, 0.0
 
 
@@ -58,7 +59,7 @@ def _plant(g: ClassGrower) -> None:
 def _open_node(g: ClassGrower, node: int) -> bool:
     """Make it the node at hand, and return whether one class has all its weight."""
     g.start, g.count = g.node_start[node], g.node_size[node]
-    totals, marks, weights = g.totals, onwards(g.marks, g.start), onwards(g.weights, g.start)
+    totals, marks = g.totals, onwards(g.marks, g.start)
     if g.is_packed:
         both = 0
         for i in range(g.count):
@@ -67,19 +68,36 @@ def _open_node(g: ClassGrower, node: int) -> bool:
     else:
         for k in range(g.n_classes):
             totals[k] = 0.0
-        for i in range(g.count if node else 0):
-            totals[marks[i]] += weights[i]
-        for i in range(0 if node else g.n_draws):  # R sums the root by draw.
-            totals[g.y[g.draws[i]]] += g.class_weights[g.y[g.draws[i]]]
+        for i in range(g.count):
+            totals[marks[i] & LOW_WORD] = 1.0
     present, n_present, weight, squares, largest = g.present, 0, 0.0, 0.0, 0.0
     for k in range(g.n_classes):
-        present[n_present] = k
+        present[n_present], g.lane_of[k] = k, n_present
         n_present += totals[k] > 0
+    g.n_present = n_present
+    if not g.is_packed:
+        _sum_classes(g, node == 0 and not g.is_whole)
     for i in range(n_present):
         total = totals[present[i]]
         weight, squares, largest = weight + total, squares + total * total, max(largest, total)
-    g.n_present, g.sums[WEIGHT], g.sums[SQUARES] = n_present, weight, squares
+    g.sums[WEIGHT], g.sums[SQUARES] = weight, squares
     return largest == weight
+
+
+@inner_kernel
+def _sum_classes(g: ClassGrower, by_draw: bool) -> None:
+    """R sums the root by draw, and other nodes by row."""
+    totals, marks, weights = g.totals, onwards(g.marks, g.start), onwards(g.weights, g.start)
+    sums, units, lane_of, in_lanes = splat(0.0), g.units, g.lane_of, g.n_present <= WIDTH and not by_draw
+    for i in range(g.count if in_lanes else 0):
+        sums += load(units, WIDTH * lane_of[marks[i] & LOW_WORD]) * weights[i]
+    store(g.sides, 0, sums)
+    for i in range(g.n_present):
+        totals[g.present[i]] = g.sides[i % WIDTH]
+    for i in range(0 if in_lanes or by_draw else g.count):
+        totals[marks[i] & LOW_WORD] += weights[i]
+    for i in range(g.n_draws if by_draw else 0):
+        totals[g.y[g.draws[i]]] += g.class_weights[g.y[g.draws[i]]]
 
 
 @inner_kernel

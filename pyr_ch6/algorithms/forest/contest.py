@@ -9,6 +9,7 @@ from pyr_ch6.rmath.twister import State, next_uniform, skip_draws
 from pyr_ch6.runtime.arrays import Floats
 from pyr_ch6.runtime.kernel import inner_kernel
 from pyr_ch6.runtime.records import onwards
+from pyr_ch6.runtime.simd import any_of, load
 from pyr_ch6.runtime.simd_order import SCORES_PER_VECTOR, bit_count, bit_length, running_best
 
 NOBODY, TOO_CLOSE = -1, -2
@@ -31,6 +32,8 @@ def contest(state: State, scores: Floats, count: int, best: float, margin: float
     """
     holder, n_tied, unused_draws = NOBODY, 1, 0
     for start in range(0, count, SCORES_PER_VECTOR):
+        if not any_of(load(scores, start) >= best - 2 * margin):
+            continue
         best, above, near = running_best(onwards(scores, start), count - start, best, margin)
         if near and margin:
             return TOO_CLOSE, best

@@ -107,7 +107,7 @@ def fit_forest(
         impurity=grown.sums.gains / n_trees,
         inbag=np.ascontiguousarray(inbag) if extras.inbag else None,
         block_seeds=seeds,
-        checksum=zlib.crc32(np.array([values[:: 1 + x.n_rows // _ROWS_IN_CHECKSUM] for values in x.arrays]).data),
+        checksum=zlib.crc32(x.take(slice(None, None, 1 + x.n_rows // _ROWS_IN_CHECKSUM)).matrix().T.data),
     )
     if extras.proximity:
         leaves = Routes.of(grown.trees, n_levels).leaves(x)

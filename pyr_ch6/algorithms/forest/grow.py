@@ -71,7 +71,7 @@ class Grove:
         # The kernels take None for what they need not compile.
         self._factors = bool(problem.n_levels.any()) or None
         self._weighted = settings.sampling.weights is not None or None
-        self._can_split = can_split(problem)
+        self._can_split = problem.can_split
         self._nodes: list[tuple[Codes, Floats, Array]] = []
         self._inbag = np.empty((n_trees * settings.keeps_inbag, n_rows), np.int32)
         self.out_of_bag = OutOfBag(problem, n_trees, state)
@@ -144,7 +144,7 @@ class Grove:
 
     def _make_room_for_synthetic_rows(self) -> None:
         x, g = self._problem.x, self._grower
-        self._x = np.tile(np.array(x.arrays), 2)
+        self._x = np.tile(x.matrix().T, 2)
         g.addresses = self._x.ctypes.data + self._x.strides[0] * np.arange(len(x))
         g.fields, g.row_bytes = np.tile(self._problem.ranks.fields, 2), 0
 
@@ -157,11 +157,6 @@ class Grove:
         for table in (self._x, self._grower.fields):
             table[:, n_real:] = np.take_along_axis(table, sources, axis=1)
         self._router.keys = keys_of(self._grower.addresses, self._problem.scale, 2 * n_real)
-
-
-def can_split(problem: Problem) -> bool:
-    dense = problem.ranks.fields[: len(problem.x)]
-    return problem.settings.most_leaves > 1 and any(ranks.min() < ranks.max() for ranks in dense)
 
 
 def grow_in_one_stream(problem: Problem, n_trees: int, state: State) -> tuple[Grown, OutOfBag]:

@@ -256,8 +256,7 @@ def _partition(g: NumberGrower, node: int, left: int, cut: float, highest_left: 
             found[i] = g.level_values[found[i]] > cut
     elif highest_left >= 0:
         find_ranks(g, column, rows, count)
-        for i in range(count):
-            limit = found[i] if rows[i] == highest_left else limit
+        limit = g.fields[column * g.n_rows + highest_left] + 0
     else:
         for i in range(count):
             found[i] = floats_at(g.addresses[column])[rows[i]] > cut

@@ -8,6 +8,7 @@ from pyr_ch6.rmath.twister import State, skip_draws
 from pyr_ch6.runtime.arrays import Array, Codes, Floats, Ints
 from pyr_ch6.runtime.kernel import inner_kernel, kernel
 from pyr_ch6.runtime.records import Record, onwards, opener
+from pyr_ch6.runtime.simd import WIDTH, load, prefetch, store
 from pyr_ch6.runtime.simd_order import SCORES_PER_VECTOR, bit_count, bit_length, running_best
 
 NO_CLASS = -1
@@ -54,7 +55,11 @@ def new_ballots(votes: Codes, cutoff: Floats) -> Ballots:
 @inner_kernel
 def _score_row(b: Ballots, row: int) -> None:
     votes, scores, cutoff, total = onwards(b.votes, row * b.n_classes), b.scores, b.cutoff, float(b.times[row])
-    for k in range(b.n_classes):
+    # By whole vectors where those end within the votes: the contest reads them so, and would wait for single numbers.
+    n_whole = (b.n_classes + WIDTH - 1) & -WIDTH if row + WIDTH < b.n_rows else 0
+    for k in range(0, n_whole, WIDTH):
+        store(scores, k, load(votes, k))
+    for k in range(n_whole, b.n_classes):
         scores[k] = votes[k]
     for k in range(0 if b.is_even else b.n_classes):
         scores[k] = scores[k] / total / cutoff[k]
@@ -97,6 +102,8 @@ def _add_votes(address: int, rows: Codes, classes: Codes, errors: Floats) -> Non
     for i in range(rows.size):
         row = rows[i] + 0
         b.votes[row * b.n_classes + classes[i]] += 1
+        for k in range(0, min(b.n_classes, 64), 16):
+            prefetch(b.votes, row * b.n_classes + k)
         b.times[row] += 1
     for i in range(rows.size):
         row = rows[i] + 0

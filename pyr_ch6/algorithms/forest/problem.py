@@ -74,9 +74,17 @@ class Problem(NamedTuple):
         return _are_whole(self.class_weights, len(self.y))
 
     @property
+    def can_split(self) -> bool:
+        return self.settings.most_leaves > 1 and not are_constant(self.x)
+
+    @property
     def steps_per_tree(self) -> int:
         """Roughly the nanoseconds that one tree takes."""
         return len(self.y) * (60 * self.settings.mtry + 10 * self.settings.n_shuffles * len(self.x))
+
+
+def are_constant(x: Columns) -> bool:
+    return bool((x.bounds[0] == x.bounds[1]).all())
 
 
 def _are_whole(class_weights: Floats, n_rows: int) -> bool:
@@ -90,16 +98,8 @@ def pose(x: Columns, n_levels: Ints, y: Array, settings: Settings) -> Problem:
     if not len(settings.cutoff):
         numbers = np.asarray(y, dtype=np.float64)
         centre = r_mean(numbers)
-        return Problem(
-            x,
-            scale,
-            keys,
-            rank_columns(x, n_levels, False, settings.mtry),
-            numbers - centre,
-            centre,
-            np.empty(0),
-            settings,
-        )
+        ranks = rank_columns(x, n_levels, False, settings.mtry)
+        return Problem(x, scale, keys, ranks, numbers - centre, centre, np.empty(0), settings)
     counts = np.bincount(y)
     # Without priors these should all be 1, but R's rounding can miss it, and that changes its forest.
     weights = (settings.priors if len(settings.priors) else counts / len(y)) * len(y) / counts

@@ -13,14 +13,18 @@ _SHORTEST_PARTITIONED = 12
 
 
 def order_as_r(values: Floats) -> Codes:
-    items = np.empty(len(values), dtype=np.int32)
-    _sort(values.astype(np.float64), items, np.empty(STACK_SIZE, dtype=np.int64))
+    """The order of a vector, or of each row of a matrix."""
+    items = np.empty(values.shape, dtype=np.int32)
+    if values.size:
+        rows = np.array(values, dtype=np.float64, order="C", ndmin=2)
+        _sort(rows, items.reshape(rows.shape), np.empty(STACK_SIZE, dtype=np.int64))
     return items
 
 
 @kernel
 def _sort(values: Floats, items: Codes, stack: Ints) -> None:
-    quicksort(values, items, values.size, stack)
+    for row in range(len(values)):
+        quicksort(values[row], items[row], values.shape[1], stack)
 
 
 @inner_kernel

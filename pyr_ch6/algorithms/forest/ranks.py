@@ -6,13 +6,15 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pyr_ch6.algorithms.forest.quicksort import order_as_r
-from pyr_ch6.runtime.arrays import Bools, Codes, Ints
+from pyr_ch6.runtime.arrays import Bools, Codes, Floats, Ints
 from pyr_ch6.runtime.columns import Columns
+from pyr_ch6.runtime.kernel import kernel
 from pyr_ch6.runtime.simd import aligned
 from pyr_ch6.runtime.threads import row_blocks, run_tasks
 
 CACHE_LINE = 64
 CACHED_BYTES = 400_000  # What a core's own cache can be trusted to hold.
+_CELLS_PER_TASK = 32_768
 
 
 class Ranks(NamedTuple):
@@ -39,27 +41,38 @@ class Ranks(NamedTuple):
 def rank_columns(x: Columns, n_levels: Ints, order_matters: bool, mtry: int) -> Ranks:
     fields, n_distinct = np.empty((len(x) * (1 + order_matters), x.n_rows), dtype=np.int32), n_levels.copy()
 
-    def rank_column(column: int, stop: Bools) -> None:
-        values = x[column]
-        if n_levels[column]:
-            fields[column :: len(x)] = values
-            return
-        order = values.argsort()
-        ascending = values[order]
-        rises = (ascending[1:] != ascending[:-1]).cumsum(dtype=np.int32)
-        fields[column, order[0]], fields[column][order[1:]] = 0, rises
-        n_distinct[column] = rises[-1] + 1 if len(rises) else 1
+    def rank_block(block: tuple[int, int], stop: Bools) -> None:
+        columns = np.arange(*block)
+        values, is_factor = np.array(x.arrays[slice(*block)]), n_levels[columns] > 0
+        if is_factor.any():
+            fields.reshape(-1, len(x), x.n_rows)[:, columns[is_factor]] = values[is_factor]
+            columns, values = columns[~is_factor], values[~is_factor]
+        orders = values.argsort()
+        _fill_ranks(values, orders, columns, fields, n_distinct)
         if order_matters:
-            order = order if n_distinct[column] == x.n_rows else order_as_r(values).astype(np.intp)
-            fields[len(x) + column][order] = np.arange(x.n_rows)
+            has_ties = n_distinct[columns] < x.n_rows
+            orders[has_ties] = order_as_r(values[has_ties])
+            fields[len(x) + columns[:, np.newaxis], orders] = np.arange(x.n_rows)
 
-    run_tasks(rank_column, range(len(x)), label="Sorting", steps=fields.size if x.n_rows > 2_000 else 0)
+    blocks = row_blocks(len(x), max(_CELLS_PER_TASK // x.n_rows, 1))
+    run_tasks(rank_block, blocks, label="Sorting", steps=2 * fields.size)
     sizes = np.append(n_distinct, np.where(n_levels > 0, 0, x.n_rows))[: len(fields)]  # A factor is never sorted.
     widths = np.searchsorted([0, 2**8, 2**16, 2**24], sizes)
     offsets, n_bytes = widths.cumsum() - widths, int(widths.sum()) + 3  # Every field is read as four bytes.
     pays = fields.nbytes > CACHED_BYTES and n_bytes <= CACHE_LINE * (1 + mtry // 2) and np.little_endian
     by_row = _packed(fields, offsets, widths, n_bytes) if pays else np.empty((x.n_rows, 0), np.uint8)
     return Ranks(fields, n_distinct, by_row, offsets, 256**widths - 1)
+
+
+@kernel
+def _fill_ranks(values: Floats, orders: Ints, columns: Ints, fields: Codes, n_distinct: Ints) -> None:
+    for place in range(columns.size):
+        column, rank, previous = columns[place], 0, values[place, orders[place, 0]]
+        for i in range(orders.shape[1]):
+            row = np.uint64(orders[place, i])
+            rank += values[place, row] != previous
+            fields[column, row], previous = rank, values[place, row]
+        n_distinct[column] = rank + 1
 
 
 def _packed(fields: Codes, offsets: Ints, widths: Ints, n_bytes: int) -> NDArray[np.uint8]:

@@ -49,7 +49,7 @@ class Scale(NamedTuple):
 
     @classmethod
     def of_rows(cls, x: Columns, n_levels: Ints) -> "Scale":
-        sample = np.array([values[:: 1 + x.n_rows // 200] for values in x.arrays])
+        sample = x.take(slice(None, None, 1 + x.n_rows // min(200, 20 + _SAMPLE // len(x)))).matrix().T
         sample.sort()
         return cls.spanning(sample.ravel(), np.full(len(x), sample.shape[1]), n_levels)
 

@@ -3,7 +3,7 @@
 import numpy as np
 
 from pyr_ch6.algorithms.forest.fit import Extras
-from pyr_ch6.algorithms.forest.problem import MOST_LEVELS
+from pyr_ch6.algorithms.forest.problem import MOST_LEVELS, are_constant
 from pyr_ch6.algorithms.forest.routing import MOST_COLUMNS
 from pyr_ch6.core.training import Training
 from pyr_ch6.core.twin import Defect
@@ -21,7 +21,7 @@ _LARGEST_PREDICTOR = 8e307  # And so must the sum of two of these.
 def check_data(data: Training, n_levels: Ints) -> None:
     if not data.x.columns:
         raise InputError("A forest needs at least one predictor. Name one, or write '.' for all other columns.")
-    if not all(x.min() > -_LARGEST_PREDICTOR and x.max() < _LARGEST_PREDICTOR for x in data.x.values.arrays):
+    if not (np.abs(data.x.values.bounds) < _LARGEST_PREDICTOR).all():
         data.require_finite_predictors()
         raise InputError(f"A predictor has values beyond {_LARGEST_PREDICTOR:g}. Rescale it.")
     if len(data.x.columns) > MOST_COLUMNS:
@@ -69,7 +69,7 @@ def check_proximity_fits(n_rows: int, n_trees: int, advice: str) -> None:
 
 
 def cannot_split(data: Training, maxnodes: int | None) -> bool:
-    return maxnodes == 1 or all(x.min() == x.max() for x in data.x.values.arrays)
+    return maxnodes == 1 or are_constant(data.x.values)
 
 
 def refuse_for_r(data: Training, maxnodes: int | None, classify: bool) -> None:

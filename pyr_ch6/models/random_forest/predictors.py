@@ -37,7 +37,7 @@ def coded(x: Design, n_levels: Ints) -> Columns:
 
 def complete_rows(x: Columns) -> Bools | None:
     """None if all rows are."""
-    gaps = [np.isnan(values) for values in x.arrays if len(values) and np.isnan(values.min())]
+    gaps = [np.isnan(x[column]) for column in np.flatnonzero(np.isnan(x.bounds[0])).tolist()]
     return ~np.any(gaps, axis=0) if gaps else None
 
 
