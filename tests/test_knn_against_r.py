@@ -50,10 +50,11 @@ def test_random_problems_agree(seed):
 
 
 @pytest.mark.r
-@pytest.mark.parametrize("k", [1, 3])
-def test_the_spatial_tree_keeps_r_s_near_ties(k):
+@pytest.mark.parametrize(("k", "is_sorted"), [(1, False), (3, False), (2, True)])
+def test_the_spatial_tree_keeps_r_s_near_ties(k, is_sorted):
     rng = np.random.default_rng(k)
     data = pd.DataFrame(rng.normal(size=(6000, 2)).round(1) / 3).add_prefix("x").assign(y=rng.choice(list("abc"), 6000))
+    data = data.sort_values("x0") if is_sorted else data
     model = pr.knn("y ~ .", data, k=k)
     assert_as_in_r(model, None, f"class::knn.cv(d[1:2], d$y, {k}, prob = TRUE)", {"d": data})
     assert model.searcher._tree is not None, "this data no longer gets a tree"

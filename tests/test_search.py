@@ -12,7 +12,8 @@ from scipy.spatial.distance import cdist
 from scipy.special import rel_entr
 
 import pyr_ch6 as pr
-from pyr_ch6.nearest import searcher
+from pyr_ch6.nearest import screens, searcher
+from pyr_ch6.nearest.metrics import Metric
 from tests.support.r import run_r
 
 DISTANCES = [
@@ -72,6 +73,15 @@ def test_nearest_and_radius_equal_brute_force(rng, shape, settings):
 @pytest.mark.parametrize("distance", ["euclidean", "dot"])
 def test_search_stays_exact_where_single_precision_fails(rng, spoil, distance):
     assert_exact(spoil(rng.normal(size=(3000, 20))), spoil(rng.normal(size=(300, 20))), 5, distance=distance)
+
+
+@pytest.mark.parametrize("offset", [0, 1e6])
+@pytest.mark.parametrize("distance", ["euclidean", "dot"])
+def test_mostly_constant_columns_are_searched_exactly(rng, offset, distance):
+    numbers = rng.normal(size=(3300, 3)) + offset * (np.arange(3300) % 3)[:, np.newaxis]
+    rows = np.hstack([numbers, 3 * np.eye(25)[rng.integers(25, size=3300)] - 1, rng.poisson(0.05, (3300, 30))])
+    assert screens.screen_for(rows, Metric(), in_double=False)._has_sparse
+    assert_exact(rows[300:], rows[:300], 5, distance=distance)
 
 
 def test_plain_single_precision_does_fail_on_the_offset_data(rng):

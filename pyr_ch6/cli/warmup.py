@@ -38,6 +38,7 @@ _VARIANTS: list[dict[str, Any]] = [
     {"coob": True},
     {"trials": 2},
     {"graph": "hc"},
+    {"kernel": "linear"},
 ]
 
 
@@ -90,6 +91,9 @@ def _search() -> None:
             search.within(rows, rows[:2], radius=0.1, distance=distance)
         with contextlib.suppress(MissingExtraError):
             search.Index(rows, method="ivf").nearest(rows[:2], k=2)
+    # Indicators, beside clusters so far apart that the search turns to double precision.
+    rows = np.column_stack([rng.random(9000) + 1e7 * (np.arange(9000) % 3), np.resize(np.eye(10), (9000, 10))])
+    search.nearest(rows, rows[:2])
 
 
 def _draw() -> None:

@@ -8,9 +8,10 @@ from typing import Any, Literal, NamedTuple, TypeAlias, get_args
 
 import numpy as np
 
+from pyr_ch6.nearest.found import Queries
 from pyr_ch6.nearest.metrics import PRODUCT, SQUARES, Metric
 from pyr_ch6.nearest.screens import centre_and_scale
-from pyr_ch6.nearest.searcher import Queries, Searcher
+from pyr_ch6.nearest.searcher import Searcher
 from pyr_ch6.runtime.arrays import Array, Floats, Ints
 from pyr_ch6.runtime.errors import MissingExtraError, SettingError, suggestion, warn
 from pyr_ch6.runtime.threads import Progress, row_blocks, thread_count

@@ -7,7 +7,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from pyr_ch6.nearest.searcher import Found, Goal, Searcher
+from pyr_ch6.nearest.found import Found, Goal
+from pyr_ch6.nearest.searcher import Searcher
 from pyr_ch6.runtime.arrays import Floats, Ints
 from pyr_ch6.runtime.errors import InputError, SettingError
 
@@ -82,15 +83,17 @@ def matches_of(searcher: Searcher, values: Floats | None, radius: Any) -> Matche
     counts, distances, indices = np.zeros(len(limits) + 1, np.int64), [np.empty(0)], [np.empty(0, np.int64)]
 
     def keep(block: slice, found: Found) -> None:
-        reported = metric.distances(found.keys, entropies[block][found.queries])
+        owners, places = found.pairs()
+        rows, keys = found.rows[places], found.keys[places]
+        reported = metric.distances(keys, entropies[block][owners])
         kept = np.flatnonzero(reported >= radius if metric.name == "dot" else reported <= radius)
-        kept = kept[np.lexsort((found.rows[kept], found.keys[kept], found.queries[kept].astype(np.uint16)))]
-        ends = counts[block.start] + np.bincount(found.queries[kept], minlength=len(found.best_keys)).cumsum()
+        kept = kept[np.lexsort((rows[kept], keys[kept], owners[kept].astype(np.uint16)))]
+        ends = counts[block.start] + np.bincount(owners[kept], minlength=len(found.best_keys)).cumsum()
         if ends[-1] > MOST_PAIRS:
             raise InputError(f"Over {MOST_PAIRS:,} pairs are within this radius. Lower it, or pass fewer queries.")
         counts[block.start + 1 : block.stop + 1] = ends
         distances.append(reported[kept])
-        indices.append(found.rows[kept])
+        indices.append(rows[kept])
 
     searcher.search(queries, Goal(0, slack=0.0), keep)
     return Matches(counts, np.concatenate(distances), np.concatenate(indices))

@@ -130,7 +130,9 @@ class Columns:
         # Transposing in blocks that fit the cache is several times faster.
         size = max(_CELLS_PER_BLOCK // len(self), _FEWEST_ROWS_PER_BLOCK)
         for start in range(0, self.n_rows, size):
-            matrix[start : start + size] = np.array([array[start : start + size] for array in self.arrays]).T
+            matrix[start : start + size] = np.array(
+                [_some_of(source, slice(start, start + size)) for source in self.sources]
+            ).T
         return matrix
 
 
@@ -143,6 +145,10 @@ def stacked(columns: Sequence[Array], n_rows: int) -> Floats:
         for target, column in zip(stack[:, piece], columns, strict=True):
             target[:] = column[piece]
     return stack
+
+
+def _some_of(column: Floats | Indicator, rows: slice) -> Floats:
+    return written_out(Indicator(column.codes[rows], *column[1:])) if isinstance(column, Indicator) else column[rows]
 
 
 def _one_by_one(parts: Sequence[Any]) -> list[Any]:

@@ -5,7 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pyr_ch6.nearest.searcher import Found, Goal, Queries, Searcher
+from pyr_ch6.nearest.found import Found, Goal, Queries
+from pyr_ch6.nearest.searcher import Searcher
 from pyr_ch6.rmath.stream import RRandom
 from pyr_ch6.rmath.twister import State, next_uniform
 from pyr_ch6.runtime.arrays import Bools, Codes, Floats, Ints
@@ -59,30 +60,42 @@ def classify(
     ]
 
     def vote(block: slice, found: Found) -> None:
-        starts = np.searchsorted(found.queries, np.arange(len(found.best_keys) + 1))
-        room = int(np.diff(starts).max()) + LONGEST_R_LIST + 1
+        room = int((found.ends - found.starts).max()) + LONGEST_R_LIST + 1
         voters = _Voters(np.empty(room, np.int64), np.empty(room), np.empty(n_classes, np.int64))
         for (rules, reach, rng), result in zip(ballots, results, strict=True):
-            ranked = np.arange(0) if rules.use_all else np.lexsort((found.rows, found.keys, found.queries))
+            ranked = np.arange(0) if rules.use_all else _ranked(found)
             verdicts = Verdicts(result.winners[block], result.shares[block], result.all_shares[block])
             reach = np.empty(0) if reach is None else reach
             with rng.state() as state:
-                _vote(rules, found, starts, ranked, classes, reach, voters, state, verdicts)
+                _vote(rules, found, ranked, classes, reach, voters, state, verdicts)
 
     def needs_order(found: Found) -> Bools:
         needed = np.zeros(len(found.best_keys), np.bool_)
         for rules in all_rules:
-            kth = found.best_keys[:, rules.k - 1][found.queries]
-            near = found.keys <= kth * (1 + rules.tolerance)
-            if len(with_near_ties := found.queries[near & (found.keys > kth)]):
-                n_near = np.bincount(found.queries[near])
-                needed[with_near_ties[n_near[with_near_ties] >= 2 * rules.k]] = True
+            _mark_near_ties(rules, found, needed)
         return needed
 
     first = all_rules[0]
     goal = Goal(max(rules.k for rules in all_rules), 1.001 * first.tolerance, needs_order if first.as_r else None)
     searcher.search(queries, goal, vote)
     return results
+
+
+def _ranked(found: Found) -> Ints:
+    (owners, places), ranked = found.pairs(), np.empty(len(found.rows), np.int64)
+    ranked[places] = places[np.lexsort((found.rows[places], found.keys[places], owners))]
+    return ranked
+
+
+@kernel
+def _mark_near_ties(rules: Rules, found: Found, needed: Bools) -> None:
+    """Mark the queries for which ``_vote`` may replay R's scan."""
+    for query in range(len(needed)):
+        kth, n_near, has_near_tie = found.best_keys[query, rules.k - 1], 0, False
+        for pair in range(found.starts[query], found.ends[query]):
+            is_near = found.keys[pair] <= kth * (1 + rules.tolerance)
+            n_near, has_near_tie = n_near + is_near, has_near_tie | (is_near & (found.keys[pair] > kth))
+        needed[query] |= has_near_tie and n_near >= 2 * rules.k
 
 
 @inner_kernel
@@ -145,7 +158,6 @@ def _declare(rules: Rules, votes: Ints, n_voters: int, state: State, verdicts: V
 def _vote(
     rules: Rules,
     found: Found,
-    starts: Ints,
     ranked: Ints,
     classes: Codes,
     reach: Floats,
@@ -154,8 +166,8 @@ def _vote(
     verdicts: Verdicts,
 ) -> None:
     """``ranked`` is empty, or lists each query's pairs from the nearest on."""
-    for query in range(starts.size - 1):
-        start, end, kth = starts[query], starts[query + 1], found.best_keys[query, rules.k - 1]
+    for query in range(len(found.starts)):
+        start, end, kth = found.starts[query], found.ends[query], found.best_keys[query, rules.k - 1]
         limit = kth * (1 + rules.tolerance if kth > 0 else 1 - rules.tolerance)
         n_voters, has_near_tie = 0, False
         for replayed in range(2):

@@ -9,10 +9,11 @@ import numpy as np
 from pyr_ch6.frames.labelled import DataFrame, named_rows
 from pyr_ch6.frames.tables import as_table
 from pyr_ch6.nearest.approximate import FaissIndex, Method, check_method, make_approximate, recalls
+from pyr_ch6.nearest.found import Queries
 from pyr_ch6.nearest.metrics import Distance, Metric
 from pyr_ch6.nearest.mutual import mutual_pairs
 from pyr_ch6.nearest.results import Matches, Neighbors, checked_k, matches_of, neighbors_of
-from pyr_ch6.nearest.searcher import Queries, Searcher
+from pyr_ch6.nearest.searcher import Searcher
 from pyr_ch6.runtime.arrays import Floats
 from pyr_ch6.runtime.errors import InputError, SettingError, suggestion
 from pyr_ch6.workflow.neighbors.points import read_points
