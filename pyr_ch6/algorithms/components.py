@@ -5,8 +5,17 @@ from typing import NamedTuple
 
 import numpy as np
 
+from pyr_ch6.algorithms.centred import scores_of
+from pyr_ch6.algorithms.coded_columns import CodedColumns
+from pyr_ch6.algorithms.glm.predictors import Predictors
+from pyr_ch6.algorithms.triangles import signed_triangle
 from pyr_ch6.runtime.arrays import Floats
+from pyr_ch6.runtime.columns import Columns, written_out
 from pyr_ch6.runtime.errors import InputError, listing
+
+# The mean of a constant is within this share of it.
+_ROUNDING = 1e-12
+_FEW_CELLS = 10_000
 
 
 class Rotation(NamedTuple):
@@ -17,33 +26,49 @@ class Rotation(NamedTuple):
     sdev: Floats
     loadings: Floats
 
-    def scores(self, x: Floats) -> Floats:
-        """A row with a gap has no scores. It overwrites ``x``."""
-        with np.errstate(invalid="ignore"):
-            x -= self.center
-            return ((self.loadings / self.scale[:, np.newaxis]).T @ x.T).T
+    def scores(self, x: Columns) -> Floats:
+        """A row with a gap has no scores."""
+        return scores_of(CodedColumns(x), self.center, self.loadings / self.scale[:, np.newaxis]).T
 
 
-def learn_rotation(x: Floats, names: Sequence[str], center: bool, scale: bool, rank: int | None) -> Rotation:
-    """From the complete rows of ``x``, which it may overwrite."""
-    from scipy.linalg import qr, svd
+def learn_rotation(x: Columns, names: Sequence[str], center: bool, scale: bool, rank: int | None) -> Rotation:
+    """From the complete rows of ``x``."""
+    if not np.isfinite(sums := _sums(x)).all():
+        x = _complete_rows(x, names)
+        sums = _sums(x)
+    if x.n_rows < 2:
+        raise InputError(f"Principal components need two complete rows, and there are {x.n_rows}. Fill in the gaps.")
+    means = sums / x.n_rows if center else np.zeros(len(x))
+    core = _core(x, means)
+    spreads = np.linalg.norm(core, axis=0) / np.sqrt(x.n_rows - 1) if scale else np.ones(len(x))
+    suspects = np.flatnonzero(spreads <= _ROUNDING * np.abs(means)).tolist() if scale else []
+    if flat := [names[j] for j in suspects if x[j].min() == x[j].max()]:
+        raise InputError(f"{listing(flat)} is constant, so it cannot be scaled. Leave it out, or pass scale=False.")
+    _, singular, directions = np.linalg.svd(core / spreads, full_matrices=False)
+    return Rotation(means, spreads, singular / np.sqrt(x.n_rows - 1), np.ascontiguousarray(directions[:rank].T))
 
-    if not np.isfinite(x.sum()):
-        if infinite := [name for name, found in zip(names, np.isinf(x).any(axis=0), strict=True) if found]:
-            raise InputError(f"{listing(infinite)} has infinite values. Fix them, or set them to missing.")
-        x = x[~np.isnan(x).any(axis=1)]
-    if len(x) < 2:
-        raise InputError(f"Principal components need two complete rows, and there are {len(x)}. Fill in the gaps.")
-    if scale:
-        is_flat = (x.min(axis=0) == x.max(axis=0)) & (center | (x[0] == 0))
-        if flat := [name for name, found in zip(names, is_flat, strict=True) if found]:
-            raise InputError(f"{listing(flat)} is constant, so it cannot be scaled. Leave it out, or pass scale=False.")
-    means = x.mean(axis=0) if center else np.zeros(x.shape[1])
-    x -= means
-    spreads = np.sqrt(np.einsum("ij,ij->j", x, x) / (len(x) - 1)) if scale else np.ones(x.shape[1])
-    x /= spreads
-    # LAPACK itself starts so on a tall matrix. Doing it here saves the left vectors, and keeps R's signs.
-    is_tall = len(x) >= 2 * x.shape[1]
-    core = qr(x, overwrite_a=True, mode="raw", check_finite=False)[1] if is_tall else x
-    _, singular, directions = svd(core, full_matrices=False, check_finite=False)
-    return Rotation(means, spreads, singular / np.sqrt(len(x) - 1), np.ascontiguousarray(directions[:rank].T))
+
+def _sums(x: Columns) -> Floats:
+    with np.errstate(invalid="ignore", over="ignore"):
+        return np.hstack([written_out(part).sum(axis=-1) for part in x.parts])
+
+
+def _complete_rows(x: Columns, names: Sequence[str]) -> Columns:
+    matrix = x.matrix()
+    if infinite := [name for name, found in zip(names, np.isinf(matrix).any(axis=0), strict=True) if found]:
+        raise InputError(f"{listing(infinite)} has infinite values. Fix them, or set them to missing.")
+    return x.take(np.flatnonzero(~np.isnan(matrix).any(axis=1)))
+
+
+def _core(x: Columns, means: Floats) -> Floats:
+    """The centred rows; or if they are many, the triangle that LAPACK would start with, which keeps R's signs."""
+
+    def block(rows: slice) -> Floats:
+        return np.asarray(x.take(rows).matrix().T - means[:, np.newaxis])
+
+    def products() -> Floats:
+        return Predictors(x, centres=means).cross_products((np.arange(x.n_rows) >= len(x)).astype(np.float64))
+
+    if x.n_rows < 2 * len(x):
+        return block(slice(None)).T
+    return signed_triangle(block, x.n_rows, len(x), products if x.n_rows * len(x) > _FEW_CELLS else None)

@@ -1,10 +1,48 @@
-"""Tell well-conditioned columns from aliased ones, as R's ``qr`` does."""
+"""The triangle of a QR decomposition, and which columns it shows to be aliased, as R's ``qr`` does."""
+
+from collections.abc import Callable
+from typing import TypeAlias
 
 import numpy as np
 
 from pyr_ch6.runtime.arrays import Bools, Floats, Ints
+from pyr_ch6.runtime.threads import Progress, row_blocks
+
+# Gives some rows of a matrix, transposed.
+Block: TypeAlias = Callable[[slice], Floats]
 
 _ALIASED = 1e-7
+_CELLS_PER_QR = 65_536
+# Cross-products square the condition number. Above this share, that costs at most four digits.
+_SAFE_SHARE = 1e-4
+
+
+def triangle_by_blocks(block: Block, n_rows: int, n_columns: int, first: int = 0) -> Floats:
+    """R of the QR of the rows from ``first`` on, with any signs."""
+    triangle, blocks = (
+        np.empty((0, n_columns)),
+        row_blocks(n_rows - first, max(_CELLS_PER_QR // n_columns, 4 * n_columns)),
+    )
+    with Progress("QR decomposition", len(blocks)) as progress:
+        for done, (start, end) in enumerate(blocks):
+            progress.show(done)
+            triangle = np.linalg.qr(np.hstack([triangle.T, block(slice(first + start, first + end))]).T, mode="r")
+    return triangle
+
+
+def signed_triangle(block: Block, n_rows: int, n_columns: int, products: Callable[[], Floats] | None = None) -> Floats:
+    """R of the QR, with the signs that Householder's method gives it.
+
+    Those depend on the first ``n_columns`` rows alone, so any triangle of the others can stand in for them.
+    ``products`` gives the others' cross-products, which is far quicker where it is safe.
+    """
+    if n_rows <= max(3 * n_columns, 100):
+        return np.linalg.qr(block(slice(n_rows)).T, mode="r")
+    if products is not None and is_well_conditioned(found := products(), _SAFE_SHARE):
+        others = np.linalg.cholesky(found).T
+    else:
+        others = triangle_by_blocks(block, n_rows, n_columns, first=n_columns)
+    return np.linalg.qr(np.vstack([block(slice(n_columns)).T, others]), mode="r")
 
 
 def is_well_conditioned(products: Floats, least_share: float = 1e-8) -> bool:
@@ -26,10 +64,10 @@ def is_aliased(triangles: Floats) -> Bools:
     return np.asarray((np.abs(triangles.diagonal(axis1=1, axis2=2)) <= _ALIASED * lengths).any(axis=1))
 
 
-def aliased_columns(matrix: Floats) -> Ints:
+def aliased_columns(triangle: Floats) -> Ints:
     """The positions of the columns that are, to R's tolerance, combinations of those before them."""
-    triangle = np.pad(np.linalg.qr(matrix, mode="r"), [(0, 0), (0, 1)])
-    return np.setdiff1d(np.arange(matrix.shape[1]), reduce_left_to_right(triangle, _ALIASED))
+    kept = reduce_left_to_right(np.pad(triangle, [(0, 0), (0, 1)]), _ALIASED)
+    return np.setdiff1d(np.arange(triangle.shape[1]), kept)
 
 
 def reduce_left_to_right(triangle: Floats, tolerance: float) -> Ints:

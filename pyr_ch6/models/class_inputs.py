@@ -36,12 +36,14 @@ def warn_of_empty_classes(data: Training, counts: Ints) -> None:
 def require_usable_predictors(data: Training, model: str) -> None:
     if not data.x.columns:
         raise InputError(f"{model} needs at least one predictor. Name one, or write '.' for all other columns.")
-    for name, source in zip(data.x.names, data.x.values.sources, strict=True):
-        with np.errstate(over="ignore", invalid="ignore"):
-            usable = not source.any_missing if isinstance(source, Indicator) else source @ source < _LARGEST_SQUARE
-        if not usable:
-            data.require_finite_predictors()
-            raise InputError(f"The predictor {name} is too large to square. Rescale it.")
+    with np.errstate(over="ignore", invalid="ignore"):
+        usable = [
+            not part.any_missing if isinstance(part, Indicator) else np.vecdot(part, part) < _LARGEST_SQUARE
+            for part in data.x.values.parts
+        ]
+    if not (is_usable := np.hstack(usable)).all():
+        data.require_finite_predictors()
+        raise InputError(f"The predictor {data.x.names[is_usable.argmin()]} is too large to square. Rescale it.")
 
 
 def refuse_infinite(x: Design) -> None:

@@ -4,9 +4,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from pyr_ch6.algorithms.discriminant.groups import Groups, centred_block, in_blocks, posteriors, residuals
+from pyr_ch6.algorithms.centred import in_blocks, scores_of
+from pyr_ch6.algorithms.coded_columns import CodedColumns
+from pyr_ch6.algorithms.discriminant.groups import Groups, posteriors, residuals
 from pyr_ch6.runtime.arrays import Floats
-from pyr_ch6.runtime.columns import Columns
 
 # A row holds up a direction alone if leaving it out keeps less than this share of the spread there.
 _ALONE = 1e-9
@@ -31,18 +32,7 @@ class Discriminants:
     scores: Floats
 
 
-def whitening(triangle: Floats, spreads: Floats, divisor: int, tol: float) -> Floats:
-    """The map that makes the pooled covariance the identity, without the directions whose spread is below ``tol``.
-
-    Its columns go by falling spread, which gives the discriminants R's signs.
-    """
-    _, sizes, directions = np.linalg.svd(triangle / (spreads * np.sqrt(divisor)), full_matrices=False)
-    kept = sizes > tol
-    result: Floats = directions[kept].T / spreads[:, np.newaxis] / sizes[kept]
-    return result
-
-
-def discriminants(x: Columns, groups: Groups, whiten: Floats, divisor: int, tol: float) -> Discriminants:
+def discriminants(x: CodedColumns, groups: Groups, whiten: Floats, divisor: int, tol: float) -> Discriminants:
     """``divisor`` is that of the covariance between groups."""
     centre = groups.prior @ groups.means
     # The weights come last: with a prior of 0, the signs of the zeros decide those of the discriminants.
@@ -51,18 +41,6 @@ def discriminants(x: Columns, groups: Groups, whiten: Floats, divisor: int, tol:
     kept = sizes > tol * sizes[0]
     scaling = whiten @ directions[kept].T
     return Discriminants(scaling, sizes[kept], scores_of(x, centre, scaling))
-
-
-def scores_of(x: Columns, centre: Floats, scaling: Floats) -> Floats:
-    """Shaped (n_discriminants, n_rows)."""
-    scores = np.empty((scaling.shape[1], x.n_rows))
-
-    def fill(start: int, end: int) -> None:
-        with np.errstate(invalid="ignore", over="ignore"):
-            scores[:, start:end] = scaling.T @ centred_block(x, start, end, centre)
-
-    in_blocks(fill, x.n_rows, len(x), len(scores))
-    return scores
 
 
 def linear_posteriors(scores: Floats, mean_scores: Floats, prior: Floats) -> Floats:
@@ -77,13 +55,13 @@ def linear_posteriors(scores: Floats, mean_scores: Floats, prior: Floats) -> Flo
     return result
 
 
-def linear_leave_one_out(x: Columns, groups: Groups, whiten: Floats, divisor: int) -> Floats:
+def linear_leave_one_out(x: CodedColumns, groups: Groups, whiten: Floats, divisor: int) -> Floats:
     """Each row's log densities, up to a constant, from a fit without it; NaN if that fit does not exist.
 
     Leaving a row out is a rank-one update of the covariance.
     """
     centres, counts = (groups.means - groups.prior @ groups.means) @ whiten, groups.counts
-    apart = np.array([((centres - centre) ** 2).sum(axis=1) for centre in centres])
+    apart = np.array([np.vecdot(gaps := centres - centre, gaps) for centre in centres])
     result = np.empty((len(counts), x.n_rows))
 
     def fill(start: int, end: int) -> None:

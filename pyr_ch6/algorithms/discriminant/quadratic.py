@@ -5,7 +5,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from pyr_ch6.algorithms.discriminant.groups import Groups, in_blocks, posteriors, residual_triangle
+from pyr_ch6.algorithms.centred import in_blocks
+from pyr_ch6.algorithms.coded_columns import CodedColumns, rounded_up
+from pyr_ch6.algorithms.discriminant.groups import Groups, posteriors, residual_triangle
 from pyr_ch6.runtime.arrays import Floats, Ints
 from pyr_ch6.runtime.columns import Columns, column_at
 from pyr_ch6.runtime.kernel import kernel
@@ -35,25 +37,25 @@ class Shapes:
     rows: Floats
 
 
-def group_triangles(x: Columns, groups: Groups) -> Floats:
+def group_triangles(x: CodedColumns, groups: Groups) -> Floats:
     # NumPy sorts narrow integers by radix, in linear time.
     order = np.argsort(groups.codes.astype(np.min_scalar_type(len(groups.prior))), kind="stable")
     return np.array([residual_triangle(x, groups, rows) for rows in np.split(order, groups.counts.cumsum()[:-1])])
 
 
-def shapes(x: Columns, triangles: Floats, divisors: Ints) -> Shapes:
+def shapes(x: CodedColumns, triangles: Floats, divisors: Ints) -> Shapes:
     roots = triangles / np.sqrt(divisors)[:, np.newaxis, np.newaxis]
     ldet = 2 * np.log(np.abs(roots.diagonal(axis1=1, axis2=2))).sum(axis=1)
-    return Shapes(np.linalg.inv(roots), ldet, np.array(x.arrays))
+    return Shapes(np.linalg.inv(roots), ldet, x.block(slice(None)))
 
 
-def quadratic_posteriors(x: Columns, means: Floats, fitted: Shapes, prior: Floats) -> Floats:
+def quadratic_posteriors(x: CodedColumns, means: Floats, fitted: Shapes, prior: Floats) -> Floats:
     """Shaped (n_groups, n_rows)."""
     ldet = fitted.ldet[:, np.newaxis]
     return _from_distances(x, means, fitted, lambda distances: posteriors(-0.5 * (distances + ldet), prior))
 
 
-def quadratic_leave_one_out(x: Columns, groups: Groups, fitted: Shapes, divisors: Ints) -> Floats:
+def quadratic_leave_one_out(x: CodedColumns, groups: Groups, fitted: Shapes, divisors: Ints) -> Floats:
     """Each training row's log densities, up to a constant, from a fit without it."""
     distances = _from_distances(x, groups.means, fitted, lambda distances: distances)
     own, counts = (groups.codes, np.arange(x.n_rows)), groups.counts
@@ -65,21 +67,20 @@ def quadratic_leave_one_out(x: Columns, groups: Groups, fitted: Shapes, divisors
     return -0.5 * (distances + fitted.ldet[:, np.newaxis])
 
 
-def _from_distances(x: Columns, means: Floats, fitted: Shapes, finish: Callable[[Floats], Floats]) -> Floats:
+def _from_distances(x: CodedColumns, means: Floats, fitted: Shapes, finish: Callable[[Floats], Floats]) -> Floats:
     """Apply ``finish`` to each block of squared Mahalanobis distances, while it is in the processor's cache."""
     n_groups, n_columns = means.shape
     maps, means = fitted.scaling.transpose(0, 2, 1).copy(), np.ascontiguousarray(means)
     result = np.empty((n_groups, x.n_rows))
 
     def fill(start: int, end: int) -> None:
-        distances, (tile, centred) = (
-            np.empty((n_groups, -(-(end - start) // _TILE) * _TILE)),
-            aligned((2, n_columns, _TILE)),
-        )
-        _fill_distances(x.table, start, end, means, maps, tile, centred, distances)
+        distances, room = np.empty((n_groups, rounded_up(end - start, _TILE))), aligned((2, n_columns, _TILE))
+        block, first = (Columns([x.block(slice(start, end))], end - start), 0) if x.factors else (x.dense, start)
+        _fill_distances(block.table, first, first + end - start, means, maps, *room, distances)
         result[:, start:end] = finish(distances[:, : end - start])
 
-    in_blocks(fill, x.n_rows, n_groups, n_columns * (n_columns + 20) // 4)
+    height = n_groups + n_columns * bool(x.factors)
+    in_blocks(fill, x.n_rows, height, n_groups * n_columns * (n_columns + 20) // (4 * height))
     return result
 
 

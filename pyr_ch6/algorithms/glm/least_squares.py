@@ -10,15 +10,13 @@ import numpy as np
 from pyr_ch6.algorithms.glm.family import Family, Response
 from pyr_ch6.algorithms.glm.predictors import Pass, Predictors, per_row
 from pyr_ch6.algorithms.glm.sweep import ROOT, WORKING_RESIDUAL
-from pyr_ch6.algorithms.triangles import reduce_left_to_right
+from pyr_ch6.algorithms.triangles import reduce_left_to_right, triangle_by_blocks
 from pyr_ch6.runtime.arrays import Floats, Ints
 from pyr_ch6.runtime.columns import written_out
-from pyr_ch6.runtime.threads import Progress, row_blocks
 
 # The normal equations lose about as many digits as the variance inflation factors have in their sum.
 _MOST_INFLATION = 1e6
 _SUSPECT_PIVOT = 1e-10
-_CELLS_PER_QR = 65_536
 
 
 class NonFiniteError(ArithmeticError):
@@ -109,22 +107,14 @@ class LeastSquares:
         return True
 
     def _by_qr(self, eta: Floats) -> Solution:
-        from scipy.linalg import lapack, solve_triangular
+        from scipy.linalg import solve_triangular
 
         x, offset = self.x, self.response.offset
         root, target = per_row(self.family, self.response, eta, ROOT, WORKING_RESIDUAL)
         target += eta if offset is None else eta - offset
-        triangle = np.empty((0, len(x) + 1))
-        blocks = row_blocks(x.n_rows, max(_CELLS_PER_QR // len(x), 4 * len(x)))
-        with Progress("QR decomposition", len(blocks)) as progress:
-            for done, (start, end) in enumerate(blocks):
-                progress.show(done)
-                stacked = np.empty((len(triangle) + end - start, len(x) + 1), order="F")
-                stacked[: len(triangle)], rows = triangle, stacked[len(triangle) :]
-                rows[:, :-1], rows[:, -1] = x.block(slice(start, end)).T, target[start:end]
-                rows *= root[start:end, np.newaxis]
-                reflected = lapack.dgeqrf(stacked, lwork=64 * stacked.shape[1], overwrite_a=True)[0]
-                triangle = np.triu(reflected[: len(x) + 1])
+        triangle = triangle_by_blocks(
+            lambda rows: np.vstack([x.block(rows), target[rows]]) * root[rows], x.n_rows, len(x) + 1
+        )
         if not np.isfinite(triangle).all():
             raise NonFiniteError
         self.kept = kept = reduce_left_to_right(triangle, self.tolerance)

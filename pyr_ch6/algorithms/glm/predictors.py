@@ -44,9 +44,11 @@ class Pass(NamedTuple):
 class Predictors(CodedColumns):
     """If there is an intercept, it is the first column. The place after the dense columns takes the residual."""
 
-    def __init__(self, columns: Columns, has_intercept: bool = False) -> None:
+    def __init__(self, columns: Columns, has_intercept: bool = False, centres: Floats | None = None) -> None:
         super().__init__(columns)
         self.has_intercept = has_intercept
+        if centres is not None:
+            self.centres = centres
 
     def select(self, positions: Iterable[int]) -> "Predictors":
         """Some of the columns, in their order."""
@@ -76,7 +78,7 @@ class Predictors(CodedColumns):
             kernel.MEAN_STAGE, family, Response(_ABSENT, offset=offset), coefficients, keep=quantities
         ).kept
 
-    def cross_products(self, weights: Floats) -> Floats:
+    def cross_products(self, weights: Floats | None = None) -> Floats:
         """Of the columns less their ``centres``."""
         zeros = np.zeros(self.n_rows)
         products = self.sweep(kernel.CROSS_PRODUCT_STAGE, _IDENTITY, Response(zeros, weights), eta=zeros).products

@@ -14,7 +14,7 @@ from pyr_ch6.algorithms.multinom.inverse_hessian import InverseHessian
 from pyr_ch6.algorithms.multinom.objective import Gradient, Problem
 from pyr_ch6.algorithms.multinom.team import new_board, with_helpers
 from pyr_ch6.algorithms.multinom.tiles import TILE, Tiled, probabilities, scratch
-from pyr_ch6.algorithms.triangles import aliased_columns, is_well_conditioned
+from pyr_ch6.algorithms.triangles import aliased_columns, is_well_conditioned, triangle_by_blocks
 from pyr_ch6.runtime.arrays import Array, Bools, Codes, Floats, Ints
 from pyr_ch6.runtime.columns import Columns
 from pyr_ch6.runtime.simd import WIDTH, aligned
@@ -97,7 +97,7 @@ def fit_multinom(columns: Columns, response: Codes | Floats, weights: Floats | N
     shares = probabilities(x, coefficients, softmax)[0]
     information = information_matrix(x, shares, weights)
     full_rank = is_well_conditioned(information[: len(x), : len(x)])
-    rank = len(x) if full_rank else len(x) - len(aliased_columns(x.block(slice(None)).T))
+    rank = len(x) if full_rank else len(x) - len(aliased_columns(triangle_by_blocks(x.block, x.n_rows, len(x))))
     converged = iterations < control.maxit or not control.maxit
     fit = MultinomFit(coefficients, softmax, 2 * objective, rank, converged, information, shares)
     # Newton's step along one coefficient would lower the deviance by its squared gradient over its curvature.

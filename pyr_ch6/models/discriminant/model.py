@@ -7,7 +7,9 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from pyr_ch6.algorithms.discriminant.linear import Discriminants, linear_posteriors, scores_of
+from pyr_ch6.algorithms.centred import scores_of
+from pyr_ch6.algorithms.coded_columns import CodedColumns
+from pyr_ch6.algorithms.discriminant.linear import Discriminants, linear_posteriors
 from pyr_ch6.algorithms.discriminant.quadratic import Shapes, quadratic_posteriors
 from pyr_ch6.core.model import PredictionTypes
 from pyr_ch6.frames.design import Design
@@ -89,7 +91,7 @@ class LdaModel(DiscriminantModel["Lda"]):
         if x is None:
             shift = (self.groups.prior @ means - centre) @ scaling
             return self.fitted.scores[:dimen] + shift[:, np.newaxis], (means - centre) @ scaling
-        return scores_of(x.values, centre, scaling), (means - centre) @ scaling
+        return scores_of(CodedColumns(x.values), centre, scaling), (means - centre) @ scaling
 
     def _posterior(self, x: Design | None, **options: Any) -> Floats:
         return linear_posteriors(*self._scores(x, **options), options.get("prior", self.groups.prior)).T
@@ -169,7 +171,7 @@ class QdaModel(DiscriminantModel["Qda"]):
         return self._names.index(name)
 
     def _posterior(self, x: Design | None, **options: Any) -> Floats:
-        rows = Columns(list(self.fitted.rows), self.origin.n_rows) if x is None else x.values
+        rows = CodedColumns(Columns([self.fitted.rows], self.origin.n_rows) if x is None else x.values)
         return quadratic_posteriors(rows, self.groups.means, self.fitted, options.get("prior", self.groups.prior)).T
 
     def _own_lines(self) -> list[str]:

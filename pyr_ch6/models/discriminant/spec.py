@@ -6,9 +6,11 @@ from typing import Annotated, Any, Literal, TypeAlias, TypeVar
 
 import numpy as np
 
-from pyr_ch6.algorithms.discriminant.groups import Groups, posteriors, residual_triangle, summarise_groups
-from pyr_ch6.algorithms.discriminant.linear import Discriminants, discriminants, linear_leave_one_out, whitening
+from pyr_ch6.algorithms.coded_columns import CodedColumns
+from pyr_ch6.algorithms.discriminant.groups import Groups, posteriors, summarise_groups
+from pyr_ch6.algorithms.discriminant.linear import Discriminants, discriminants, linear_leave_one_out
 from pyr_ch6.algorithms.discriminant.quadratic import Shapes, group_triangles, quadratic_leave_one_out, shapes
+from pyr_ch6.algorithms.discriminant.within import WithinGroups
 from pyr_ch6.algorithms.triangles import aliased_columns, is_aliased
 from pyr_ch6.core.settings import Within
 from pyr_ch6.core.spec import Spec
@@ -70,12 +72,12 @@ class _Discriminant(Spec[M]):
             raise InputError("prior gives 0 to every class that has rows. Check its order against the levels.")
         return counts
 
-    def _groups(self, data: Training) -> tuple[Ints, Groups]:
+    def _groups(self, data: Training, x: CodedColumns) -> tuple[Ints, Groups]:
         """Return the positions of the levels that have rows, and those groups."""
         y, prior = data.class_response(), self._prior(data.origin)
         used = np.flatnonzero(y.used())
         codes = y.codes.copy() if len(used) == len(y.levels) else y.keep_levels(used).codes
-        return used, summarise_groups(data.x.values, codes, None if prior is None else prior[used])
+        return used, summarise_groups(x, codes, None if prior is None else prior[used])
 
     def _shared_parts(
         self, data: Training, used: Ints, groups: Groups, log_densities: Floats | None, rng: RRandom
@@ -147,29 +149,28 @@ class Lda(_Discriminant[LdaModel]):
         warn_of_empty_classes(data, counts)
 
     def train(self, data: Training, rng: RRandom) -> LdaModel:
-        used, groups, whiten, divisor = self._whitened(data)
+        used, groups, whiten, divisor = self._whitened(data, x := CodedColumns(data.x.values))
         if whiten.shape[1] < len(whiten):
             warn(_collinearity(data, whiten.shape[1], len(used)))
-        fitted = discriminants(data.x.values, groups, whiten, len(used) - (self.method == "moment"), self.tol)
+        fitted = discriminants(x, groups, whiten, len(used) - (self.method == "moment"), self.tol)
         if not fitted.svd.size:
             raise InputError(
                 f"The classes of {data.origin.response_name} that prior allows have the same means, so no linear "
                 "combination tells them apart. Add predictors, or try qda."
             )
-        left_out = linear_leave_one_out(data.x.values, groups, whiten, divisor) if self.CV else None
+        left_out = linear_leave_one_out(x, groups, whiten, divisor) if self.CV else None
         return LdaModel(self, data.origin, *self._shared_parts(data, used, groups, left_out, rng), fitted)
 
-    def _whitened(self, data: Training) -> tuple[Ints, Groups, Floats, int]:
-        (used, groups), n_rows = self._groups(data), data.origin.n_rows
-        triangle = residual_triangle(data.x.values, groups, np.arange(n_rows))
-        spreads = np.linalg.norm(triangle, axis=0) / np.sqrt(n_rows - 1)
-        if (flat := np.flatnonzero(spreads < self.tol)).size:
+    def _whitened(self, data: Training, x: CodedColumns) -> tuple[Ints, Groups, Floats, int]:
+        (used, groups), n_rows = self._groups(data, x), data.origin.n_rows
+        within = WithinGroups(x, groups)
+        if (flat := np.flatnonzero(within.spreads < self.tol)).size:
             raise InputError(
                 f"lda cannot use {listing(data.x.names[j] for j in flat)}: constant within each class of "
                 f"{data.origin.response_name}, to tol={self.tol:g} in its own units. {_flatness_advice(data, flat)}"
             )
         divisor = n_rows - len(used) if self.method == "moment" else n_rows
-        return used, groups, whitening(triangle, spreads, divisor, self.tol), divisor
+        return used, groups, within.whitening(divisor, self.tol), divisor
 
     def from_r(self, origin: Origin, parts: Mapping[str, Any]) -> LdaModel:
         fitted = Discriminants(parts["scaling"], parts["svd"], parts["scores"].T)
@@ -178,8 +179,8 @@ class Lda(_Discriminant[LdaModel]):
     def r_defects(self, data: Training) -> list[Defect]:
         if not self.CV:
             return []
-        _, groups, whiten, divisor = self._whitened(data)
-        return _left_out_defects(linear_leave_one_out(data.x.values, groups, whiten, divisor), groups)
+        _, groups, whiten, divisor = self._whitened(data, x := CodedColumns(data.x.values))
+        return _left_out_defects(linear_leave_one_out(x, groups, whiten, divisor), groups)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -233,8 +234,8 @@ class Qda(_Discriminant[QdaModel]):
         return QdaModel(self, data.origin, *self._shared_parts(data, used, groups, left_out, rng), fitted)
 
     def _fit(self, data: Training) -> tuple[Ints, Groups, Shapes, Floats | None]:
-        used, groups = self._groups(data)
-        triangles = group_triangles(data.x.values, groups)
+        used, groups = self._groups(data, x := CodedColumns(data.x.values))
+        triangles = group_triangles(x, groups)
         if (singular := np.flatnonzero(is_aliased(triangles))).size:
             aliased = aliased_columns(triangles[singular[0]])
             raise InputError(
@@ -245,8 +246,8 @@ class Qda(_Discriminant[QdaModel]):
         if (tiny := np.abs(triangles.diagonal(axis1=1, axis2=2)).min(axis=0) < _LEAST_SPREAD).any():
             raise InputError(f"The predictor {data.x.names[tiny.argmax()]} is too small to square. Rescale it.")
         divisors = groups.counts - (self.method == "moment")
-        fitted = shapes(data.x.values, triangles, divisors)
-        left_out = quadratic_leave_one_out(data.x.values, groups, fitted, divisors) if self.CV else None
+        fitted = shapes(x, triangles, divisors)
+        left_out = quadratic_leave_one_out(x, groups, fitted, divisors) if self.CV else None
         return used, groups, fitted, left_out
 
     def from_r(self, origin: Origin, parts: Mapping[str, Any]) -> QdaModel:

@@ -33,7 +33,7 @@ from pyr_ch6.rmath.numbers import format_number
 from pyr_ch6.rmath.sums import r_mean, r_variance
 from pyr_ch6.rsyntax.printer import label
 from pyr_ch6.runtime.arrays import Floats
-from pyr_ch6.runtime.columns import written_out
+from pyr_ch6.runtime.columns import Columns, written_out
 from pyr_ch6.runtime.errors import InputError, listing, warn
 
 __all__ = ["dummy_vars", "near_zero_var", "pre_process"]
@@ -172,7 +172,7 @@ def pre_process(
 
 def _with_components(made: Preprocessing, frame: pd.DataFrame, thresh: Any, n_components: Any) -> Preprocessing:
     names = list(made.mean)
-    cells = np.column_stack([made.values(frame, name) for name in names])
+    cells = Columns([made.values(frame, name) for name in names], len(frame))
     rotation = learn_rotation(cells, names, center=True, scale=True, rank=None)
     if n_components is None:
         share, variances = number_of(thresh, "thresh"), rotation.sdev**2

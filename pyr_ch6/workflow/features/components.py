@@ -74,7 +74,7 @@ class PrincipalComponents(Shown):
     def predict(self, new: Any) -> Any:
         """The scores of each row of ``new``, by the centres, scales and loadings of the training rows."""
         table = self.origin.blueprint.read(new)
-        scores = self.learnt.scores(self.origin.blueprint.encode(table).values.matrix())
+        scores = self.learnt.scores(self.origin.blueprint.encode(table).values)
         return table.output.matrix(scores, component_names(self.learnt))
 
     def summary(self) -> Text:
@@ -136,5 +136,5 @@ def prcomp(
         raise FormulaError("prcomp needs variables. Name them on the right of '~', or write '.'.")
     if factors := [column.name for column in training.x.columns if column.levels is not None]:
         raise InputError(f"Principal components need numbers, unlike {listing(factors)}. Leave that out.")
-    learnt = learn_rotation(training.x.values.matrix(), training.x.names, center, scale, rank)
+    learnt = learn_rotation(training.x.values, training.x.names, center, scale, rank)
     return PrincipalComponents(training.origin, learnt)

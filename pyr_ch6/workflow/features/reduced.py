@@ -40,7 +40,7 @@ class _Features(Table):
         names, behind = [], variable_behind(blueprint)
         if rotation is not None:
             names = component_names(rotation)
-            self._values += map(Numbers, rotation.scores(_other_columns(x, kept).matrix()).T)
+            self._values += map(Numbers, rotation.scores(_other_columns(x, kept)).T)
         for j in kept.tolist():
             trained = behind[j][0]
             if isinstance(trained, Factor):
@@ -209,6 +209,4 @@ class Reduced(Spec[ReducedModel]):
             return select(data, self.k, self.breaks).columns, None
         is_numeric = np.array([levels is None for levels in levels_by_column(data.origin.blueprint)])
         kept, names = np.flatnonzero(~is_numeric), [data.x.columns[j].name for j in np.flatnonzero(is_numeric)]
-        return kept, learn_rotation(
-            _other_columns(data.x, kept).matrix(), names, True, self.scale, self.k or DEFAULT_COUNT
-        )
+        return kept, learn_rotation(_other_columns(data.x, kept), names, True, self.scale, self.k or DEFAULT_COUNT)
