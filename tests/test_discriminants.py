@@ -68,6 +68,48 @@ def test_more_columns_than_rows():
 
 @both
 @pytest.mark.r
+@pytest.mark.parametrize("n_levels", [5, 40])
+def test_factors_read_by_their_codes(model, n_levels):
+    frame, rng = random_problem(2, n_rows=6000), np.random.default_rng(1)
+    frame = frame[frame["y"] < "c3"].assign(x0=lambda frame: frame["x0"] + 1e4)
+    frame.insert(1, "f", pd.Categorical(rng.integers(n_levels, size=len(frame))))
+    frame.insert(0, "g", pd.Categorical(rng.integers(6, size=len(frame))))
+    new = frame.iloc[:50].assign(f=lambda new: new["f"].where(np.arange(50) != 7))
+    report = pr.crosscheck("y ~ .", frame, model, newdata=new, CV=True)
+    assert_agrees(report)
+    plain = pr.fit("y ~ .", frame, model)
+    pd.testing.assert_frame_equal(plain.predict_proba(), plain.predict_proba(frame), atol=1e-12)
+
+
+@pytest.mark.r
+@pytest.mark.parametrize("extra", ["I(x0 - x1)", "I(x0 + 1e-3 * x1^2)", "I(x0 + 1e-5 * x1^2)"])
+def test_many_columns_that_are_nearly_or_wholly_collinear(extra):
+    rng = np.random.default_rng(1)
+    frame = pd.DataFrame(rng.normal(size=(900, 40)) + rng.normal(size=(3, 40))[np.arange(900) % 3]).add_prefix("x")
+    assert_agrees(pr.crosscheck(f"y ~ . + {extra}", frame.assign(y=list("abc") * 300), "lda"))
+
+
+@all_three
+def test_classes_predicted_in_blocks_are_the_same_and_draw_the_same(iris, model, monkeypatch):
+    fitted, found = pr.fit("Species ~ .", iris, model), []
+    for size in (2**22, 100):
+        monkeypatch.setattr("pyr_ch6.models.class_inputs._PROBABILITIES_PER_BLOCK", size)
+        pr.set_seed(1)
+        found.append([*pr.predict(fitted, iris, "class"), *pr.predict(fitted, None, "class"), *pr.runif(1)])
+    assert found[0] == found[1]
+
+
+@all_three
+def test_probabilities_that_cannot_fit_in_memory_are_refused(model, monkeypatch):
+    frame = pd.DataFrame({"x": np.random.default_rng(1).normal(size=1500), "y": np.arange(1500) % 300})
+    fitted = pr.fit("y ~ x", frame, model, **({"maxit": 1} if model == "multinom" else {}))
+    monkeypatch.setattr("pyr_ch6.runtime.memory.memory_limit", lambda: 1e8)
+    with pytest.raises(pr.InputError, match="300 classes in 30,000 rows would take"):
+        fitted.predict_proba(pd.concat([frame] * 20))
+
+
+@both
+@pytest.mark.r
 def test_many_rows_far_from_the_origin(model):
     frame = random_problem(3, n_rows=40_000)
     frame["x0"] += 1e6

@@ -5,7 +5,7 @@ from collections.abc import Callable
 import numpy as np
 
 from pyr_ch6.algorithms.coded_columns import CodedColumns
-from pyr_ch6.runtime.arrays import Bools, Floats, Ints
+from pyr_ch6.runtime.arrays import Array, Bools, Floats, Ints
 from pyr_ch6.runtime.blas import gains_from_limit
 from pyr_ch6.runtime.columns import column_at
 from pyr_ch6.runtime.kernel import kernel
@@ -38,23 +38,63 @@ def in_blocks(work: Callable[[int, int], Floats | None], n_rows: int, height: in
     return sum(run_tasks(task, parts, label="Pass over the rows", steps=steps, limits_blas=limits_blas), np.zeros(()))
 
 
-def scores_of(x: CodedColumns, centre: Floats, scaling: Floats) -> Floats:
-    """The rows less ``centre``, times ``scaling``; shaped (n_scores, n_rows)."""
-    scores, dense = np.empty((scaling.shape[1], x.n_rows)), x.dense_positions
-    dense_centre, dense_scaling = (centre.take(dense), scaling[dense]) if x.factors else (centre.copy(), scaling)
-    if x.factors:
-        by_level, shift = x.placed(scaling.T, len(scores)), np.delete(centre, dense) @ np.delete(scaling, dense, axis=0)
+class Projection:
+    """The rows less ``centre``, times ``matrix``. A factor costs no more than one column."""
+
+    def __init__(self, x: CodedColumns, centre: Floats, matrix: Floats) -> None:
+        self._x, dense = x, x.dense_positions
+        self._centre, self._matrix = centre.take(dense), matrix[dense] if x.factors else matrix
+        if x.factors:
+            self._by_level = x.placed(matrix.T, matrix.shape[1])
+            self._shift = np.delete(centre, dense) @ np.delete(matrix, dense, axis=0)
+
+    def block(self, start: int, end: int, out: Floats | None = None) -> Floats:
+        """Shaped (n_scores, n_rows)."""
+        centred = np.empty((len(self._centre), end - start))
+        _fill_centred(self._x.dense.table, start, self._centre, centred)
+        with np.errstate(invalid="ignore", over="ignore"):
+            scores: Floats = np.matmul(self._matrix.T, centred, out=None if self._x.factors else out)
+        if self._x.factors:
+            _add_levels(self._x.slots, start, self._by_level, self._shift, scores)
+            if out is not None:
+                out[:] = scores
+        return scores
+
+    def squared_lengths(self, start: int, end: int) -> Floats:
+        scores = self.block(start, end)
+        return np.asarray(np.einsum("ji,ji->i", scores, scores))
+
+
+def scores_of(x: CodedColumns, centre: Floats, matrix: Floats) -> Floats:
+    """The ``Projection`` of all rows."""
+    projection, scores = Projection(x, centre, matrix), np.empty((matrix.shape[1], x.n_rows))
 
     def fill(start: int, end: int) -> None:
-        centred, out = np.empty((len(dense), end - start)), scores[:, start:end]
-        _fill_centred(x.dense.table, start, dense_centre, centred)
-        with np.errstate(invalid="ignore", over="ignore"):
-            np.matmul(dense_scaling.T, centred, out=out)
-            if x.factors:
-                out += sum((by_level.take(slots[start:end], axis=1) for slots in x.slots), -shift[:, np.newaxis])
+        projection.block(start, end, scores[:, start:end])
 
-    in_blocks(fill, x.n_rows, max(len(dense), len(scores)), len(scores))
+    in_blocks(fill, x.n_rows, max(len(x.dense), len(scores)), len(scores))
     return scores
+
+
+def squared_lengths(x: CodedColumns, matrix: Floats) -> Floats:
+    """Of each row times ``matrix``."""
+    projection, squares = Projection(x, np.zeros(len(x)), matrix), np.empty(x.n_rows)
+
+    def fill(start: int, end: int) -> None:
+        squares[start:end] = projection.squared_lengths(start, end)
+
+    in_blocks(fill, x.n_rows, max(len(x.dense), matrix.shape[1], 1), len(x.dense))
+    return squares
+
+
+@kernel
+def _add_levels(slots: Array, start: int, by_level: Floats, shift: Floats, scores: Floats) -> None:
+    for k in range(scores.shape[0]):
+        for i in range(scores.shape[1]):
+            score = scores[k, i] - shift[k]
+            for factor in range(slots.shape[0]):
+                score += by_level[k, slots[factor, np.uint64(start + i)]]
+            scores[k, i] = score
 
 
 @kernel

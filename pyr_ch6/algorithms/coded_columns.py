@@ -68,28 +68,35 @@ class CodedColumns:
         slots = self.slots[:, rows]
         block = np.zeros((len(self) + 1, slots.shape[1]))
         block[self.dense_positions] = 0 if dense is None else dense
-        block[self._positions.take(slots), np.arange(slots.shape[1])] = 1
+        block[self.positions.take(slots), np.arange(slots.shape[1])] = 1
         for positions, is_missing in zip(self.factors, slots == self.n_places - 1, strict=True):
             block[positions.start : positions.stop, is_missing] = np.nan
         return block[:-1]
 
+    def lengths(self, rows: slice) -> Floats:
+        """Of some rows."""
+        squares = (self.positions.take(self.slots[:, rows]) < len(self)).sum(axis=0)
+        return np.asarray(np.sqrt(sum((column[rows] ** 2 for column in self.dense.arrays), squares)))
+
     @functools.cached_property
-    def _positions(self) -> Ints:
+    def positions(self) -> Ints:
         """The column in each place; or the one after the last."""
         positions = np.full(self.n_places, len(self))
         positions[self.places] = np.arange(len(self))
         return positions
 
 
-def taken(columns: Columns, rows: Ints) -> Columns:
-    """A copy of some rows, in which indicators are still codes."""
+def taken(columns: Columns, rows: Ints | slice) -> Columns:
+    """Some rows, in which indicators are still codes."""
+    if isinstance(rows, slice) and rows.indices(columns.n_rows) == (0, columns.n_rows, 1):
+        return columns
     codes = {id(part.codes): part.codes for part in columns.parts if isinstance(part, Indicator)}
-    codes = {key: values.take(rows) for key, values in codes.items()}
+    codes = {key: values[rows] for key, values in codes.items()}
     parts = [
-        part._replace(codes=codes[id(part.codes)]) if isinstance(part, Indicator) else part.take(rows, axis=-1)
+        part._replace(codes=codes[id(part.codes)]) if isinstance(part, Indicator) else part[..., rows]
         for part in columns.parts
     ]
-    return Columns(parts, len(rows))
+    return Columns(parts, len(range(columns.n_rows)[rows] if isinstance(rows, slice) else rows))
 
 
 def rounded_up(count: int, unit: int = WIDTH) -> int:

@@ -11,7 +11,7 @@ from pyr_ch6.runtime.threads import Progress, row_blocks
 # Gives some rows of a matrix, transposed.
 Block: TypeAlias = Callable[[slice], Floats]
 
-_ALIASED = 1e-7
+ALIASED = 1e-7
 _CELLS_PER_QR = 65_536
 # Cross-products square the condition number. Above this share, that costs at most four digits.
 _SAFE_SHARE = 1e-4
@@ -61,12 +61,12 @@ def is_well_conditioned(products: Floats, least_share: float = 1e-8) -> bool:
 def is_aliased(triangles: Floats) -> Bools:
     """For each of a stack of QR triangles, whether ``aliased_columns`` would find any."""
     lengths = np.linalg.norm(triangles, axis=1)
-    return np.asarray((np.abs(triangles.diagonal(axis1=1, axis2=2)) <= _ALIASED * lengths).any(axis=1))
+    return np.asarray((np.abs(triangles.diagonal(axis1=1, axis2=2)) <= ALIASED * lengths).any(axis=1))
 
 
 def aliased_columns(triangle: Floats) -> Ints:
     """The positions of the columns that are, to R's tolerance, combinations of those before them."""
-    kept = reduce_left_to_right(np.pad(triangle, [(0, 0), (0, 1)]), _ALIASED)
+    kept = reduce_left_to_right(np.pad(triangle, [(0, 0), (0, 1)]), ALIASED)
     return np.setdiff1d(np.arange(triangle.shape[1]), kept)
 
 

@@ -47,7 +47,13 @@ def _columns() -> dict[str, Array]:
     number, classes = a + b + gaps, np.array(["p", "q", "r"])
     gaps[::9] = np.nan
     responses = {"two": classes[(number > 4.5) * 1], "three": classes[np.digitize(number, [4.2, 4.8])]}
-    return {"a": a.round(1), "b": b, "gaps": gaps, "level": np.resize(classes, _N_ROWS), "number": number} | responses
+    return {
+        "a": a.round(1),
+        "b": b,
+        "gaps": gaps,
+        "level": np.resize(list("pqrst"), _N_ROWS),
+        "number": number,
+    } | responses
 
 
 def _use_model(name: str) -> None:

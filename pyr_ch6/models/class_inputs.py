@@ -1,15 +1,21 @@
 """Checks of the classes and predictors that several models share."""
 
+from collections.abc import Callable
+
 import numpy as np
 
+from pyr_ch6.algorithms.coded_columns import taken
 from pyr_ch6.core.training import Training
 from pyr_ch6.frames.design import Design
-from pyr_ch6.runtime.arrays import Bools, Ints
+from pyr_ch6.runtime.arrays import Bools, Codes, Floats, Ints
 from pyr_ch6.runtime.columns import Indicator
 from pyr_ch6.runtime.errors import InputError, listing, warn
+from pyr_ch6.runtime.memory import require_memory
+from pyr_ch6.runtime.threads import row_blocks
 
 MOST_CLASSES = 2_000
 _LARGEST_SQUARE = 1e290
+_PROBABILITIES_PER_BLOCK = 2**22
 
 
 def class_counts(data: Training) -> Ints:
@@ -46,9 +52,23 @@ def require_usable_predictors(data: Training, model: str) -> None:
         raise InputError(f"The predictor {data.x.names[is_usable.argmin()]} is too large to square. Rescale it.")
 
 
+def require_room_for_probabilities(n_rows: int, n_classes: int, advice: str = "Predict fewer rows at a time.") -> None:
+    require_memory(16 * n_rows * n_classes, f"The probabilities of {n_classes:,} classes in {n_rows:,} rows", advice)
+
+
+def winners_in_blocks(
+    shares_of: Callable[[slice], Floats], n_rows: int, n_classes: int, choose: Callable[[Floats], Codes]
+) -> Codes:
+    """Choose each row's class, in order, without ever holding the probabilities of all rows."""
+    blocks = row_blocks(n_rows, _PROBABILITIES_PER_BLOCK // n_classes)
+    if len(blocks) < 2:
+        return choose(shares_of(slice(None)))
+    return np.concatenate([choose(shares_of(slice(*block))) for block in blocks])
+
+
 def refuse_infinite(x: Design) -> None:
-    for name, values in zip(x.names, x.values.arrays, strict=True):
-        if (infinite := np.isinf(values)).any():
+    for name, values in zip(x.names, x.values.sources, strict=True):
+        if not isinstance(values, Indicator) and (infinite := np.isinf(values)).any():
             raise _unusable(name, "infinite", infinite.argmax())
 
 
@@ -57,7 +77,7 @@ def refuse_overflow(x: Design, unanswered: Bools) -> None:
     rows = np.flatnonzero(unanswered)
     if not rows.size or not x.columns:
         return
-    sizes = np.abs(x.values.take(rows).matrix())
+    sizes = np.abs(taken(x.values, rows).matrix())
     has_gap = np.isnan(sizes).any(axis=1) | (False if x.offset is None else np.isnan(x.offset[rows]))
     if not has_gap.all():
         first = int(has_gap.argmin())

@@ -53,6 +53,7 @@ CASES = {name: _fit(name) for name in MODELS} | {
     "calibrated-isotonic": lambda: pr.calibrate("shape ~ Sepal.Length", flowers(), "svm", method="isotonic", seed=1),
     "lda-cv": _fit("lda", CV=True),
     "multinom-three": _fit("multinom", "shape ~ Sepal.Length + Species"),
+    "qda-levels": _fit("qda", "Species ~ Petal.Width + factor(round(100 * Petal.Length) %% 50) + Sepal.Width"),
     "naive_bayes-counts": _fit("naive_bayes", "Species ~ . - shape", distribution="multinomial"),
     "random_forest-regression": _fit("random_forest", "Sepal.Length ~ .", local_imp=True, proximity=True),
     "random_forest-parallel": _fit(

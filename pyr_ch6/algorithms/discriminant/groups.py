@@ -6,10 +6,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from pyr_ch6.algorithms.centred import in_blocks
-from pyr_ch6.algorithms.coded_columns import CodedColumns, rounded_up
+from pyr_ch6.algorithms.coded_columns import CodedColumns, rounded_up, taken
+from pyr_ch6.algorithms.glm.predictors import Predictors
 from pyr_ch6.algorithms.triangles import signed_triangle
 from pyr_ch6.runtime.arrays import Codes, Floats, Ints
-from pyr_ch6.runtime.columns import column_at
+from pyr_ch6.runtime.columns import Columns, Indicator, column_at
 from pyr_ch6.runtime.kernel import kernel
 from pyr_ch6.runtime.simd import WIDTH, aligned, load, store, transpose
 
@@ -92,11 +93,28 @@ def _fill_residuals(table: Ints, rows: Ints, codes: Codes, means: Floats, out: F
 
 
 def residual_products(x: CodedColumns, groups: Groups, rows: Ints) -> Floats:
+    if x.factors:
+        return _products_by_codes(CodedColumns(taken(x.columns, rows)), groups.codes[rows], groups.means)
+
     def products_of(start: int, end: int) -> Floats:
         block = residuals(x, groups, rows[start:end])
         return block @ block.T
 
     return in_blocks(products_of, len(rows), len(x), len(x))
+
+
+def _products_by_codes(x: CodedColumns, codes: Codes, means: Floats) -> Floats:
+    """Indicators stay as they are. Products with the groups' own indicators then give what their means account for."""
+    sources, counts = list(x.columns.sources), np.bincount(codes)
+    for j, column in zip(x.dense_positions.tolist(), x.dense.arrays, strict=True):
+        sources[j] = column - means[:, j].take(codes)
+    present = np.flatnonzero(counts)
+    sources += [Indicator(codes, k, False) for k in present.tolist()]
+    products = Predictors(Columns(sources, x.n_rows)).cross_products()
+    shares = means[present]
+    shares[:, x.dense_positions] = 0
+    half = (products[: len(x), len(x) :] - shares.T * (counts[present] / 2)) @ shares
+    return np.asarray(products[: len(x), : len(x)] - half - half.T)
 
 
 def residual_triangle(x: CodedColumns, groups: Groups, rows: Ints) -> Floats:

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from pyr_ch6.algorithms.centred import in_blocks, scores_of
+from pyr_ch6.algorithms.centred import Projection, in_blocks, scores_of
 from pyr_ch6.algorithms.coded_columns import CodedColumns
 from pyr_ch6.algorithms.discriminant.groups import Groups, posteriors, residuals
 from pyr_ch6.runtime.arrays import Floats
@@ -63,10 +63,14 @@ def linear_leave_one_out(x: CodedColumns, groups: Groups, whiten: Floats, diviso
     centres, counts = (groups.means - groups.prior @ groups.means) @ whiten, groups.counts
     apart = np.array([np.vecdot(gaps := centres - centre, gaps) for centre in centres])
     result = np.empty((len(counts), x.n_rows))
+    by_codes = Projection(x, groups.prior @ groups.means, whiten) if x.factors else None
 
     def fill(start: int, end: int) -> None:
         codes, places = groups.codes[start:end], np.arange(end - start)
-        errors = whiten.T @ residuals(x, groups, places + start)
+        if by_codes is None:
+            errors = whiten.T @ residuals(x, groups, places + start)
+        else:
+            errors = by_codes.block(start, end) - centres.T.take(codes, axis=1)
         square, along = np.einsum("ji,ji->i", errors, errors), centres @ errors
         # For the difference from each group's mean: its product with the row's residual, and its square.
         product = square + (along[codes, places] - along)

@@ -2,20 +2,29 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
-from pyr_ch6.algorithms.centred import in_blocks
+from pyr_ch6.algorithms.centred import Projection, in_blocks
 from pyr_ch6.algorithms.coded_columns import CodedColumns, rounded_up
 from pyr_ch6.algorithms.discriminant.groups import Groups, posteriors, residual_triangle
-from pyr_ch6.runtime.arrays import Floats, Ints
-from pyr_ch6.runtime.columns import Columns, column_at
+from pyr_ch6.runtime.arrays import Codes, Floats, Ints
+from pyr_ch6.runtime.columns import Columns, Indicator, column_at
 from pyr_ch6.runtime.kernel import kernel
 from pyr_ch6.runtime.simd import WIDTH, aligned, fma, load, prefetch, splat, store
 
 # Where leaving a row out makes its group's covariance singular, this floor gives that group probability 0.
 _LEAST_SHRINKAGE = 1e-10
 _TILE = 4 * WIDTH
+
+
+class KeptFactor(NamedTuple):
+    """The columns from ``start`` to before ``end``. ``ones`` names each row's column that is 1; ``end`` if none is."""
+
+    start: int
+    end: int
+    ones: Codes
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,13 +37,23 @@ class Shapes:
         Upper triangles that make each group spherical.
     ldet
         The covariances' log determinants.
-    rows : shape (n_columns, n_rows)
-        The training rows, for plots and for predicting without new data.
+    rows, factors
+        The training rows, for plots and for predicting without new data. ``rows`` is shaped (n_columns, n_rows), but
+        lacks the columns of ``factors``.
     """
 
     scaling: Floats
     ldet: Floats
     rows: Floats
+    factors: tuple[KeptFactor, ...] = ()
+
+    def training_columns(self) -> Columns:
+        parts: list[Floats | Indicator] = []
+        rest, position = self.rows, 0
+        for start, end, ones in self.factors:
+            parts += [rest[: start - position], *(Indicator(ones, j, False) for j in range(start, end))]
+            rest, position = rest[start - position :], end
+        return Columns([*parts, rest], self.rows.shape[1])
 
 
 def group_triangles(x: CodedColumns, groups: Groups) -> Floats:
@@ -46,7 +65,13 @@ def group_triangles(x: CodedColumns, groups: Groups) -> Floats:
 def shapes(x: CodedColumns, triangles: Floats, divisors: Ints) -> Shapes:
     roots = triangles / np.sqrt(divisors)[:, np.newaxis, np.newaxis]
     ldet = 2 * np.log(np.abs(roots.diagonal(axis1=1, axis2=2))).sum(axis=1)
-    return Shapes(np.linalg.inv(roots), ldet, x.block(slice(None)))
+    factors = [
+        KeptFactor(
+            positions.start, positions.stop, np.minimum(x.positions, positions.stop).astype(np.int32).take(slots)
+        )
+        for positions, slots in zip(x.factors, x.slots, strict=True)
+    ]
+    return Shapes(np.linalg.inv(roots), ldet, x.dense.matrix().T, tuple(factors))
 
 
 def quadratic_posteriors(x: CodedColumns, means: Floats, fitted: Shapes, prior: Floats) -> Floats:
@@ -70,17 +95,22 @@ def quadratic_leave_one_out(x: CodedColumns, groups: Groups, fitted: Shapes, div
 def _from_distances(x: CodedColumns, means: Floats, fitted: Shapes, finish: Callable[[Floats], Floats]) -> Floats:
     """Apply ``finish`` to each block of squared Mahalanobis distances, while it is in the processor's cache."""
     n_groups, n_columns = means.shape
-    maps, means = fitted.scaling.transpose(0, 2, 1).copy(), np.ascontiguousarray(means)
     result = np.empty((n_groups, x.n_rows))
+    if x.factors:
+        projections = [Projection(x, mean, scaling) for mean, scaling in zip(means, fitted.scaling, strict=True)]
+    else:
+        maps, means = fitted.scaling.transpose(0, 2, 1).copy(), np.ascontiguousarray(means)
 
     def fill(start: int, end: int) -> None:
-        distances, room = np.empty((n_groups, rounded_up(end - start, _TILE))), aligned((2, n_columns, _TILE))
-        block, first = (Columns([x.block(slice(start, end))], end - start), 0) if x.factors else (x.dense, start)
-        _fill_distances(block.table, first, first + end - start, means, maps, *room, distances)
+        if x.factors:
+            distances = np.array([projection.squared_lengths(start, end) for projection in projections])
+        else:
+            distances, room = np.empty((n_groups, rounded_up(end - start, _TILE))), aligned((2, n_columns, _TILE))
+            _fill_distances(x.dense.table, start, end, means, maps, *room, distances)
         result[:, start:end] = finish(distances[:, : end - start])
 
-    height = n_groups + n_columns * bool(x.factors)
-    in_blocks(fill, x.n_rows, height, n_groups * n_columns * (n_columns + 20) // (4 * height))
+    height = max(n_groups, n_columns) if x.factors else n_groups
+    in_blocks(fill, x.n_rows, height, n_groups * n_columns * (len(x.dense) + 8 * len(x.slots) + 20) // (4 * height))
     return result
 
 

@@ -4,9 +4,7 @@ import numpy as np
 
 from pyr_ch6.algorithms.coded_columns import CodedColumns
 from pyr_ch6.algorithms.discriminant.groups import Groups, residual_products, residual_triangle, residuals
-from pyr_ch6.algorithms.glm.predictors import Predictors
 from pyr_ch6.runtime.arrays import Floats
-from pyr_ch6.runtime.columns import Columns, Indicator
 
 # Eigenvalues of cross-products are known to this share of the largest, so that one above the safe share has ten digits.
 _NOISE, _SAFE_SHARE = 1e-14, 1e-5
@@ -23,7 +21,7 @@ class WithinGroups:
         # The residuals, or a triangle with their cross-products.
         self._root: Floats | None = None
         if x.n_rows > len(x) >= _MANY_COLUMNS:
-            self._products = _products_by_codes(x, groups) if x.factors else residual_products(x, groups, rows)
+            self._products = residual_products(x, groups, rows)
             squares = np.maximum(self._products.diagonal(), 0)
         else:
             self._root = residuals(x, groups, rows).T if len(x) >= _MANY_COLUMNS else residual_triangle(x, groups, rows)
@@ -65,14 +63,3 @@ def _plain_eigen(products: Floats, tol: float) -> tuple[Floats, Floats] | None:
         return None
     order = np.flatnonzero(kept)[::-1]
     return np.sqrt(squares[order]), vectors.T[order]
-
-
-def _products_by_codes(x: CodedColumns, groups: Groups) -> Floats:
-    """Indicators stay as they are. Products with the groups' own indicators then give what their means account for."""
-    sources, counts = list(x.columns.sources), groups.counts
-    for j, column in zip(x.dense_positions.tolist(), x.dense.arrays, strict=True):
-        sources[j] = column - groups.means[:, j].take(groups.codes)
-    sources += [Indicator(groups.codes, k, False) for k in range(len(counts))]
-    products = Predictors(Columns(sources, x.n_rows)).cross_products()
-    totals = products[: len(x), len(x) :]
-    return np.asarray(products[: len(x), : len(x)] - totals @ (totals / counts).T)

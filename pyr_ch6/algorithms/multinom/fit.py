@@ -6,6 +6,9 @@ from typing import NamedTuple
 import numpy as np
 
 from pyr_ch6.algorithms.coded_columns import rounded_up, taken
+from pyr_ch6.algorithms.glm.family import GAUSSIAN, IDENTITY, Family, Response
+from pyr_ch6.algorithms.glm.fit import Control as GlmControl
+from pyr_ch6.algorithms.glm.fit import score
 from pyr_ch6.algorithms.glm.predictors import Predictors
 from pyr_ch6.algorithms.multinom.bfgs import TRACE_EVERY, Control, Jobs, Search, minimise
 from pyr_ch6.algorithms.multinom.floor import N_FINDINGS
@@ -14,7 +17,7 @@ from pyr_ch6.algorithms.multinom.inverse_hessian import InverseHessian
 from pyr_ch6.algorithms.multinom.objective import Gradient, Problem
 from pyr_ch6.algorithms.multinom.team import new_board, with_helpers
 from pyr_ch6.algorithms.multinom.tiles import TILE, Tiled, probabilities, scratch
-from pyr_ch6.algorithms.triangles import aliased_columns, is_well_conditioned, triangle_by_blocks
+from pyr_ch6.algorithms.triangles import ALIASED, aliased_columns, is_well_conditioned, triangle_by_blocks
 from pyr_ch6.runtime.arrays import Array, Bools, Codes, Floats, Ints
 from pyr_ch6.runtime.columns import Columns
 from pyr_ch6.runtime.simd import WIDTH, aligned
@@ -96,14 +99,20 @@ def fit_multinom(columns: Columns, response: Codes | Floats, weights: Floats | N
     coefficients, gradient, objective, iterations, objectives = outcome
     shares = probabilities(x, coefficients, softmax)[0]
     information = information_matrix(x, shares, weights)
-    full_rank = is_well_conditioned(information[: len(x), : len(x)])
-    rank = len(x) if full_rank else len(x) - len(aliased_columns(triangle_by_blocks(x.block, x.n_rows, len(x))))
+    rank = len(x) if is_well_conditioned(information[: len(x), : len(x)]) else _rank(x)
     converged = iterations < control.maxit or not control.maxit
     fit = MultinomFit(coefficients, softmax, 2 * objective, rank, converged, information, shares)
     # Newton's step along one coefficient would lower the deviance by its squared gradient over its curvature.
     plain_gain = _PLAIN_GAIN * (1 + objective) * (information.diagonal() + 2 * control.decay)
     expects_optimum = converged and control.maxit and objective > control.abstol and control.reltol <= _COARSE_RELTOL
     return Run(fit, objectives, bool(expects_optimum and (gradient**2 > plain_gain).any()))
+
+
+def _rank(x: Predictors) -> int:
+    if not x.factors:
+        return len(x) - len(aliased_columns(triangle_by_blocks(x.block, x.n_rows, len(x))))
+    # Least squares prove a dependency without writing the indicators out.
+    return score(x, Family(GAUSSIAN, IDENTITY), Response(np.zeros(x.n_rows)), GlmControl(1.0, 1, ALIASED)).rank
 
 
 def _search(

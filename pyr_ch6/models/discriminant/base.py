@@ -1,8 +1,9 @@
 """What a fitted lda and a fitted qda share."""
 
 from abc import abstractmethod
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
@@ -15,7 +16,7 @@ from pyr_ch6.core.spec import Spec
 from pyr_ch6.frames.design import Design
 from pyr_ch6.frames.labelled import DataFrame, Series, named_rows, named_vector
 from pyr_ch6.frames.values import MISSING_CODE, Numbers, Value
-from pyr_ch6.models.class_inputs import refuse_overflow
+from pyr_ch6.models.class_inputs import refuse_overflow, require_room_for_probabilities, winners_in_blocks
 from pyr_ch6.models.discriminant import text
 from pyr_ch6.rmath.max_col import max_col
 from pyr_ch6.rmath.stream import RRandom
@@ -103,8 +104,8 @@ class DiscriminantModel(Model[S]):
             require_positions(self.left_out.groups, n_groups, "the left-out classes", lowest=MISSING_CODE)
 
     @abstractmethod
-    def _posterior(self, x: Design | None, **options: Any) -> Floats:
-        """One row per row, and one column per group."""
+    def _posterior(self, x: Design | None, rows: slice, **options: Any) -> Floats:
+        """One row for each of ``rows``, and one column per group."""
 
     @abstractmethod
     def _own_lines(self) -> list[str]:
@@ -125,12 +126,15 @@ class DiscriminantModel(Model[S]):
     def _predict(self, x: Design | None, type: str, rng: RRandom, **options: Any) -> Value:
         if x is None and self.left_out is not None and not options:
             posterior, winners = self.left_out.posterior.copy(), self.left_out.groups
+        elif type == "class":
+            winners = self._winners(x, partial(max_col, rng=rng), **options)
         else:
-            posterior = self._posterior(x, **options)
+            require_room_for_probabilities(self.origin.n_rows if x is None else x.values.n_rows, len(self.levels))
+            posterior = self._posterior(x, slice(None), **options)
             # Whichever part is wanted, R's predict draws for ties.
             winners = max_col(posterior, rng)
-            if x is not None and winners.min(initial=0) < 0:
-                refuse_overflow(x, winners < 0)
+        if x is not None and winners.min(initial=0) < 0:
+            refuse_overflow(x, winners < 0)
         if type == "class":
             assert self.classes is not None
             return replace(self.classes, codes=np.append(self.used, MISSING_CODE).astype(np.int32).take(winners))
@@ -140,6 +144,10 @@ class DiscriminantModel(Model[S]):
         every_level[:, self.used] = posterior
         return Numbers(every_level, column_names=self.levels)
 
+    def _winners(self, x: Design | None, choose: Callable[[Floats], Codes], **options: Any) -> Codes:
+        n_rows = self.origin.n_rows if x is None else x.values.n_rows
+        return winners_in_blocks(partial(self._posterior, x, **options), n_rows, len(self.used), choose)
+
     def _text(self, function: str, **options: Any) -> list[str]:
         call = shown_call(self.spec, self.origin)
         if function == "print":
@@ -147,7 +155,7 @@ class DiscriminantModel(Model[S]):
         return text.summary_lines(call, self.groups, self._own_lengths(), self.n_factors, self.origin)
 
     def _glance(self) -> Mapping[str, Any]:
-        wrong = self._posterior(None).argmax(axis=1) != self.groups.codes if self.origin.has_rows else np.nan
+        wrong = self._winners(None, partial(np.argmax, axis=1)) != self.groups.codes if self.origin.has_rows else np.nan
         overview = {
             "nobs": self.origin.n_rows,
             "classes": len(self.used),

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from pyr_ch6.algorithms.centred import scores_of
-from pyr_ch6.algorithms.coded_columns import CodedColumns
+from pyr_ch6.algorithms.coded_columns import CodedColumns, taken
 from pyr_ch6.algorithms.discriminant.linear import Discriminants, linear_posteriors
 from pyr_ch6.algorithms.discriminant.quadratic import Shapes, quadratic_posteriors
 from pyr_ch6.core.model import PredictionTypes
@@ -19,8 +19,8 @@ from pyr_ch6.models.discriminant import plots, text
 from pyr_ch6.models.discriminant.base import DiscriminantModel
 from pyr_ch6.rmath.stream import RRandom
 from pyr_ch6.runtime.arrays import Floats
-from pyr_ch6.runtime.checks import require, require_shape
-from pyr_ch6.runtime.columns import Columns
+from pyr_ch6.runtime.checks import require, require_positions, require_shape
+from pyr_ch6.runtime.columns import written_out
 from pyr_ch6.runtime.errors import SettingError, suggestion
 
 if TYPE_CHECKING:
@@ -84,23 +84,25 @@ class LdaModel(DiscriminantModel["Lda"]):
     def _titles(self) -> list[str]:
         return [f"LD{k + 1}" for k in range(len(self.fitted.svd))]
 
-    def _scores(self, x: Design | None, prior: Floats | None = None, dimen: int | None = None) -> tuple[Floats, Floats]:
+    def _scores(
+        self, x: Design | None, rows: slice, prior: Floats | None = None, dimen: int | None = None
+    ) -> tuple[Floats, Floats]:
         """Return the scores of the rows, and of the groups' means. The prior decides their origin."""
         means, scaling = self.groups.means, self.fitted.scaling[:, :dimen]
         centre = (self.groups.prior if prior is None else prior) @ means
         if x is None:
             shift = (self.groups.prior @ means - centre) @ scaling
-            return self.fitted.scores[:dimen] + shift[:, np.newaxis], (means - centre) @ scaling
-        return scores_of(CodedColumns(x.values), centre, scaling), (means - centre) @ scaling
+            return self.fitted.scores[:dimen, rows] + shift[:, np.newaxis], (means - centre) @ scaling
+        return scores_of(CodedColumns(taken(x.values, rows)), centre, scaling), (means - centre) @ scaling
 
-    def _posterior(self, x: Design | None, **options: Any) -> Floats:
-        return linear_posteriors(*self._scores(x, **options), options.get("prior", self.groups.prior)).T
+    def _posterior(self, x: Design | None, rows: slice, **options: Any) -> Floats:
+        return linear_posteriors(*self._scores(x, rows, **options), options.get("prior", self.groups.prior)).T
 
     def _predict(self, x: Design | None, type: str, rng: RRandom, **options: Any) -> Value:
         if type != "x":
             return super()._predict(x, type, rng, **options)
         super()._predict(x, "class", rng, **options)  # For R's draws.
-        scores = self._scores(x, **options)[0]
+        scores = self._scores(x, slice(None), **options)[0]
         return Numbers(scores.T, column_names=tuple(self._titles[: len(scores)]))
 
     def _own_lines(self) -> list[str]:
@@ -144,7 +146,9 @@ class QdaModel(DiscriminantModel["Qda"]):
             if len(chosen) not in (1, 2):
                 raise SettingError(f"columns must name one or two columns; got {len(chosen)}.")
         titles = [self._names[j] for j in chosen]
-        ax = plots.plot_groups(self.fitted.rows[chosen], self.groups.codes, self._group_names, titles, ax)
+        sources = self.fitted.training_columns().sources
+        values = np.array([written_out(sources[j]) for j in chosen])
+        ax = plots.plot_groups(values, self.groups.codes, self._group_names, titles, ax)
         if len(chosen) == 2:
             plots.add_ellipses(ax, self.groups.means[:, chosen], roots[:, :, chosen])
         return ax
@@ -163,16 +167,22 @@ class QdaModel(DiscriminantModel["Qda"]):
         scaling = self.fitted.scaling
         require(scaling.diagonal(axis1=1, axis2=2).all() and not np.tril(scaling, -1).any(), "the scaling")
         require_shape(self.fitted.ldet, (n_groups,), "the log determinants")
-        require_shape(self.fitted.rows, (n_columns, self.origin.n_kept_rows), "the training rows")
+        position, n_dense = 0, n_columns
+        for start, end, ones in self.fitted.factors:
+            require(position <= start < end <= n_columns, "the training rows' factors")
+            require_shape(ones, (self.origin.n_kept_rows,), "the training rows' factors")
+            require_positions(ones, end + 1, "the training rows' factors", lowest=start)
+            position, n_dense = end, n_dense - (end - start)
+        require_shape(self.fitted.rows, (n_dense, self.origin.n_kept_rows), "the training rows")
 
     def _position(self, name: str) -> int:
         if name not in self._names:
             raise SettingError(f"The model has no column {name!r}. {suggestion(str(name), self._names, 'columns')}")
         return self._names.index(name)
 
-    def _posterior(self, x: Design | None, **options: Any) -> Floats:
-        rows = CodedColumns(Columns([self.fitted.rows], self.origin.n_rows) if x is None else x.values)
-        return quadratic_posteriors(rows, self.groups.means, self.fitted, options.get("prior", self.groups.prior)).T
+    def _posterior(self, x: Design | None, rows: slice, **options: Any) -> Floats:
+        columns = CodedColumns(taken(self.fitted.training_columns() if x is None else x.values, rows))
+        return quadratic_posteriors(columns, self.groups.means, self.fitted, options.get("prior", self.groups.prior)).T
 
     def _own_lines(self) -> list[str]:
         return []

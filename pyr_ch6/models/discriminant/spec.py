@@ -17,7 +17,12 @@ from pyr_ch6.core.spec import Spec
 from pyr_ch6.core.training import Inputs, Origin, Training
 from pyr_ch6.core.twin import EXACT, Close, Defect, RCall, RTwin
 from pyr_ch6.frames.values import Factor, Numbers, Value
-from pyr_ch6.models.class_inputs import class_counts, require_usable_predictors, warn_of_empty_classes
+from pyr_ch6.models.class_inputs import (
+    class_counts,
+    require_room_for_probabilities,
+    require_usable_predictors,
+    warn_of_empty_classes,
+)
 from pyr_ch6.models.discriminant.base import DiscriminantModel, LeftOut, checked_prior
 from pyr_ch6.models.discriminant.model import LdaModel, QdaModel
 from pyr_ch6.models.discriminant.r_object import SAVED_LDA, SAVED_QDA
@@ -67,6 +72,8 @@ class _Discriminant(Spec[M]):
                 f"The formula makes {len(data.x.columns):,} columns; the limit is {MOST_COLUMNS:,}. "
                 "Leave out identifiers, or merge rare levels."
             )
+        if self.CV:
+            require_room_for_probabilities(data.origin.n_rows, len(counts), "Use cross_validate instead of CV=True.")
         prior = self._prior(data.origin)
         if prior is not None and not prior[counts > 0].any():
             raise InputError("prior gives 0 to every class that has rows. Check its order against the levels.")

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Any, TypeAlias
 
 import numpy as np
 
+from pyr_ch6.algorithms.centred import Projection, in_blocks, squared_lengths
 from pyr_ch6.algorithms.glm.family import IDENTITY
 from pyr_ch6.algorithms.glm.predictors import Predictors, per_row
 from pyr_ch6.algorithms.glm.sweep import MEAN, SLOPE
@@ -15,14 +16,11 @@ from pyr_ch6.models.glm import tables
 from pyr_ch6.models.glm.rows import predictors_of
 from pyr_ch6.runtime.arrays import Floats
 from pyr_ch6.runtime.errors import listing, warn
-from pyr_ch6.runtime.threads import row_blocks
 
 if TYPE_CHECKING:
     from pyr_ch6.models.glm.linear_model import LinearModel
 
 _Model: TypeAlias = "LinearModel[Any]"
-
-_ROWS_PER_BLOCK = 4096
 
 
 def predict(model: _Model, design: Design | None, type: str, se_fit: bool) -> Value:
@@ -43,8 +41,8 @@ def predict(model: _Model, design: Design | None, type: str, se_fit: bool) -> Va
         return classified(model, values[0], type)
     if not se_fit:
         return Numbers(values[0])
-    errors = _errors_of(model, model.training_predictors() if x is None else x)
-    values[1] = np.where(np.isnan(values[0]), np.nan, errors * np.abs(values[1]))
+    variances = unscaled_variances(model, model.training_predictors() if x is None else x)
+    values[1] = np.where(np.isnan(values[0]), np.nan, np.sqrt(variances * model.dispersion) * np.abs(values[1]))
     return Numbers(values.T, column_names=("fit", "se_fit"))
 
 
@@ -56,22 +54,21 @@ def classified(model: _Model, means: Floats, type: str) -> Value:
     return Numbers(np.stack([1 - shares, shares]).T, column_names=model.levels or ("failure", "success"))
 
 
-def _errors_of(model: _Model, x: Predictors) -> Floats:
-    x, errors = x.select(np.flatnonzero(~model.aliased).tolist()), np.empty(x.n_rows)
-    with np.errstate(invalid="ignore", over="ignore"):
-        for start, end in row_blocks(x.n_rows, _ROWS_PER_BLOCK):
-            whitened = x.block(slice(start, end)).T @ model.fit.whitening
-            errors[start:end] = np.einsum("ij,ij->i", whitened, whitened)
-        return np.sqrt(errors * model.dispersion)
+def unscaled_variances(model: _Model, x: Predictors) -> Floats:
+    """Of each row's linear predictor, for a dispersion of 1."""
+    return squared_lengths(x.select(np.flatnonzero(~model.aliased).tolist()), model.fit.whitening)
 
 
 def _warn_if_not_estimable(model: _Model, x: Predictors) -> None:
-    dependencies, broken = model.fit.dependencies, np.zeros(len(model.fit.dependencies), dtype=np.bool_)
-    with np.errstate(invalid="ignore", over="ignore"):
-        for start, end in row_blocks(x.n_rows, _ROWS_PER_BLOCK):
-            rows = x.block(slice(start, end)).T
-            allowed = 1e-6 * np.outer(np.linalg.norm(rows, axis=1), np.linalg.norm(dependencies, axis=1))
-            broken |= (np.abs(rows @ dependencies.T) > allowed).any(axis=0)
+    dependencies = model.fit.dependencies
+    projection, allowed = Projection(x, np.zeros(len(x)), dependencies.T), 1e-6 * np.linalg.norm(dependencies, axis=1)
+
+    def count_broken(start: int, end: int) -> Floats:
+        with np.errstate(invalid="ignore", over="ignore"):
+            limits = np.outer(allowed, x.lengths(slice(start, end)))
+            return np.asarray((np.abs(projection.block(start, end)) > limits).sum(axis=1, dtype=np.float64))
+
+    broken = in_blocks(count_broken, x.n_rows, max(len(x.dense), len(dependencies)), len(dependencies)) > 0
     if broken.any():
         names = np.array(model.blueprint.names)[model.aliased][broken].tolist()
         warn(

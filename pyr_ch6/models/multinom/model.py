@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from pyr_ch6.algorithms.coded_columns import CodedColumns
+from pyr_ch6.algorithms.coded_columns import CodedColumns, taken
 from pyr_ch6.algorithms.multinom.covariance import covariance, r_covariance
 from pyr_ch6.algorithms.multinom.fit import MultinomFit
 from pyr_ch6.algorithms.multinom.tiles import probabilities
@@ -20,14 +20,19 @@ from pyr_ch6.core.text import Text
 from pyr_ch6.frames.design import Design
 from pyr_ch6.frames.labelled import DataFrame, Series, named_rows, named_vector
 from pyr_ch6.frames.values import MISSING_CODE, Numbers, Value
-from pyr_ch6.models.class_inputs import refuse_infinite, refuse_overflow
+from pyr_ch6.models.class_inputs import (
+    refuse_infinite,
+    refuse_overflow,
+    require_room_for_probabilities,
+    winners_in_blocks,
+)
 from pyr_ch6.models.multinom import text
 from pyr_ch6.models.multinom.plots import plot_coefficients
 from pyr_ch6.rmath.max_col import max_col
 from pyr_ch6.rmath.numbers import format_number
 from pyr_ch6.rmath.stream import RRandom
 from pyr_ch6.rsyntax.printer import dput
-from pyr_ch6.runtime.arrays import Floats
+from pyr_ch6.runtime.arrays import Codes, Floats
 from pyr_ch6.runtime.checks import require, require_shape
 from pyr_ch6.runtime.errors import InputError, SettingError
 
@@ -148,23 +153,29 @@ class MultinomModel(Model["Multinom"]):
         return named_rows(dict(zip(self._names, values.T, strict=True)), self.levels[1:])
 
     def _predict(self, x: Design | None, type: str, rng: RRandom) -> Value:
-        if x is None:
-            shares = self.fitted.probabilities.copy()
-        else:
-            shares, all_finite = probabilities(CodedColumns(x.values), self.fitted.coefficients, self.fitted.softmax)
-            if not all_finite:
-                refuse_infinite(x)
-                refuse_overflow(x, np.isnan(shares).any(axis=1))
+        n_rows = len(self.fitted.probabilities) if x is None else x.values.n_rows
         if type == "class":
             assert self.classes is not None
-            if self.fitted.softmax:
-                return replace(self.classes, codes=max_col(shares, rng))
-            codes = (shares[:, 1] > 0.5).astype(np.int32)
-            codes[np.isnan(shares[:, 1])] = MISSING_CODE
+            choose = functools.partial(max_col, rng=rng) if self.fitted.softmax else _likelier_of_two
+            codes = winners_in_blocks(functools.partial(self._shares, x), n_rows, len(self.levels), choose)
             return replace(self.classes, codes=codes)
+        require_room_for_probabilities(n_rows, len(self.levels))
+        shares = self.fitted.probabilities.copy() if x is None else self._shares(x, slice(None))
         if type == "probs" and not self.fitted.softmax:
             return Numbers(shares[:, 1])
         return Numbers(shares, column_names=self.levels)
+
+    def _shares(self, x: Design | None, rows: slice) -> Floats:
+        if x is None:
+            return self.fitted.probabilities[rows]
+        columns = CodedColumns(taken(x.values, rows))
+        shares, all_finite = probabilities(columns, self.fitted.coefficients, self.fitted.softmax)
+        if not all_finite:
+            refuse_infinite(x)
+            unanswered = np.zeros(x.values.n_rows, dtype=np.bool_)
+            unanswered[rows] = np.isnan(shares).any(axis=1)
+            refuse_overflow(x, unanswered)
+        return shares
 
     def _text(self, function: str, **options: Any) -> list[str]:
         if function == "print":
@@ -193,3 +204,9 @@ class MultinomModel(Model["Multinom"]):
             "aic": self.aic,
             "converged": self.converged,
         }
+
+
+def _likelier_of_two(shares: Floats) -> Codes:
+    codes = (shares[:, 1] > 0.5).astype(np.int32)
+    codes[np.isnan(shares[:, 1])] = MISSING_CODE
+    return codes

@@ -14,7 +14,12 @@ from pyr_ch6.core.spec import Spec
 from pyr_ch6.core.training import Inputs, Origin, Training
 from pyr_ch6.core.twin import EXACT, Close, Defect, RCall, RTwin
 from pyr_ch6.frames.values import NO_ROWS, Factor, Numbers, Value
-from pyr_ch6.models.class_inputs import class_counts, require_usable_predictors, warn_of_empty_classes
+from pyr_ch6.models.class_inputs import (
+    class_counts,
+    require_room_for_probabilities,
+    require_usable_predictors,
+    warn_of_empty_classes,
+)
 from pyr_ch6.models.multinom.model import MultinomModel
 from pyr_ch6.models.multinom.r_object import SAVED
 from pyr_ch6.models.multinom.text import trace_lines
@@ -105,6 +110,7 @@ class Multinom(Spec[MultinomModel]):
                 f"{n_weights:,} weights, above MaxNWts={self.MaxNWts}. Use fewer columns or levels, or raise MaxNWts; "
                 f"the fit then needs about {24 * n_weights**2 / 1e9:,.1f} GB."
             )
+        require_room_for_probabilities(data.origin.n_rows, n_classes, "Merge classes, or use lda or fewer rows.")
 
     def train(self, data: Training, rng: RRandom) -> MultinomModel:
         fit, objectives, is_stuck = self._fit(data)

@@ -9,6 +9,7 @@ from pyr_ch6.algorithms.glm.predictors import per_row
 from pyr_ch6.algorithms.glm.sweep import ROOT
 from pyr_ch6.models.glm.glm_model import GlmModel
 from pyr_ch6.models.glm.linear_model import LinearModel
+from pyr_ch6.models.glm.prediction import unscaled_variances
 from pyr_ch6.models.glm.tables import columns_of_terms
 from pyr_ch6.rbase.core.coercion import choice_of
 from pyr_ch6.rbase.core.registry import r_function
@@ -31,9 +32,7 @@ def working_weights(model: LinearModel[Any]) -> Floats:
 def _leverages(model: Any, function: str) -> Floats:
     if model_of(model, LinearModel, function).origin.padding is not None or model.nobs < model.origin.n_rows:
         raise InputError(f"{function}() is not offered with na.exclude, or with weights of 0.")
-    x = model.training_predictors().select(np.flatnonzero(~model.aliased).tolist())
-    whitened = x.block(slice(None)).T @ model.fit.whitening
-    leverages: Floats = working_weights(model) * np.einsum("ij,ij->i", whitened, whitened)
+    leverages: Floats = working_weights(model) * unscaled_variances(model, model.training_predictors())
     return np.where(leverages > 1 - 1e-14, 1.0, leverages)
 
 
