@@ -106,7 +106,7 @@ def _from_distances(x: CodedColumns, means: Floats, fitted: Shapes, finish: Call
             distances = np.array([projection.squared_lengths(start, end) for projection in projections])
         else:
             distances, room = np.empty((n_groups, rounded_up(end - start, _TILE))), aligned((2, n_columns, _TILE))
-            _fill_distances(x.dense.table, start, end, means, maps, *room, distances)
+            _fill_distances(x.dense.table, start, end, means, maps, room[0], room[1], distances)
         result[:, start:end] = finish(distances[:, : end - start])
 
     height = max(n_groups, n_columns) if x.factors else n_groups

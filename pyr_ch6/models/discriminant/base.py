@@ -155,7 +155,11 @@ class DiscriminantModel(Model[S]):
         return text.summary_lines(call, self.groups, self._own_lengths(), self.n_factors, self.origin)
 
     def _glance(self) -> Mapping[str, Any]:
-        wrong = self._winners(None, partial(np.argmax, axis=1)) != self.groups.codes if self.origin.has_rows else np.nan
+        wrong = (
+            self._winners(None, lambda shares: shares.argmax(axis=1)) != self.groups.codes
+            if self.origin.has_rows
+            else np.nan
+        )
         overview = {
             "nobs": self.origin.n_rows,
             "classes": len(self.used),
