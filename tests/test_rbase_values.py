@@ -68,7 +68,6 @@ def test_r_s_warnings_are_raised(act, message):
         (lambda: r.put(FRAME, r.greater(FRAME["height"], 2), "height", value=0), r"holds NA.*which\(\)"),
         (lambda: r.log(FRAME), "column 'kind' must be numeric"),
         (lambda: r.is_true(r.NA), "condition is NA"),
-        (lambda: r.is_nan(FRAME["height"]), "cannot tell NaN from NA"),
         (lambda: r.rpois(1, 10), "not reproduced"),
         (lambda: r.put([1], 1e12, value=0), "beyond the longest vector"),
         (lambda: r.rep([1, 2], 2e9), "must be from 0 to"),

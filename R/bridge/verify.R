@@ -96,6 +96,7 @@ entries <- list(
     raise_stand_ins()
     failure <- tryCatch(run_statement(code), error = identity, script_quit = identity)
     flush(run$printed)
+    flush(stdout())
     now <- variables()
     was <- run$before[match(names(now), names(run$before))]
     is_same <- vapply(seq_along(now), function(k) identical(now[[k]], was[[k]]), NA) & names(now) %in% names(run$before)

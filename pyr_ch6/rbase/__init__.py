@@ -10,6 +10,7 @@ from pyr_ch6.rbase.core.items import named as named
 from pyr_ch6.rbase.core.positions import ALL as ALL
 from pyr_ch6.rbase.core.subclasses import Matrix as Matrix
 from pyr_ch6.rbase.core.values import NA as NA
+from pyr_ch6.rbase.core.values import NAN as NAN
 from pyr_ch6.rbase.evaluation import *
 from pyr_ch6.rbase.files.described import *
 from pyr_ch6.rbase.files.reading import *

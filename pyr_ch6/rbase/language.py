@@ -5,7 +5,9 @@ from typing import Any, NoReturn
 
 import numpy as np
 
+from pyr_ch6.rbase.core import values
 from pyr_ch6.rbase.core.coercion import field_of
+from pyr_ch6.rbase.core.frame_parts import position_of
 from pyr_ch6.rbase.core.objects import fields_of
 from pyr_ch6.rbase.core.values import is_frame, is_list, list_names, vector
 from pyr_ch6.rbase.tidy.groups import Group
@@ -13,7 +15,16 @@ from pyr_ch6.rbase.vectors.assignment import put, put_field
 from pyr_ch6.rbase.vectors.indexing import field
 from pyr_ch6.runtime.errors import InputError, suggestion
 
-__all__ = ["MACHINE", "column_position", "look_up", "put_in_field", "switch_key", "untranslated", "variable_name"]
+__all__ = [
+    "MACHINE",
+    "column",
+    "column_position",
+    "look_up",
+    "put_in_field",
+    "switch_key",
+    "untranslated",
+    "variable_name",
+]
 
 MACHINE = {
     "double.eps": sys.float_info.epsilon,
@@ -41,6 +52,11 @@ def put_in_field(x: Any, name: str, index: Any, value: Any) -> Any:
     return put_field(x, name, put(field(x, name), index, value=value))
 
 
+def column(frame: Any, name: str) -> Any:
+    """``frame$name``, which does not take the rows' names as ``frame[name]`` does."""
+    return values.column(frame, position_of(frame, name))
+
+
 def _names(x: Any) -> list[str]:
     return (list_names(x) or []) if _has_columns(x) else list(fields_of(x) or ())
 
@@ -49,6 +65,8 @@ def look_up(name: str, *places: Any, otherwise: Any = _NOT_GIVEN) -> Any:
     """The column of this name in the first frame or list that has one, as ``with`` and ``attach`` find it."""
     for place in places:
         if name in _names(place):
+            if is_frame(place):
+                return column(place, name)
             return place[name] if _has_columns(place) else field_of(place, name)
     if otherwise is _NOT_GIVEN:
         known = [name for place in places for name in _names(place)]

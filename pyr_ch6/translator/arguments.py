@@ -21,6 +21,12 @@ if TYPE_CHECKING:
 
 T = TypeVar("T")
 PASSED_ON = Code("*args")
+# R's methods heed these, which change no value.
+_LAYOUT = {
+    "print": "max width zero.print print.gap signif.stars signif.legend correlation cp spaces mode printStats showSD "
+    "details top call max.levels justify",
+    "str": "max.level vec.len digits.d give.attr give.head give.length strict.width width nchar.max",
+}
 
 
 class Dot(NamedTuple):
@@ -59,6 +65,8 @@ def required(call: Call, matched: Mapping[str, T], name: str) -> T:
 
 def note_ignored(t: "Translator", call: Call, argument: Argument, known: Sequence[str]) -> None:
     """R passes over an argument that it does not know, without evaluating it."""
+    if argument.name in _LAYOUT.get(called_name(call) or "", "").split():
+        return t.note(argument.value, f"{argument.name!r} is not offered, so this prints in the usual way.")
     if argument.name is None:
         return t.note(argument.value, f"R's {called_name(call)}() ignores the argument {deparse(argument.value):.60}.")
     advice = suggestion(argument.name, known, "arguments")
@@ -100,7 +108,8 @@ class Bound:
             return Type("atomic", first.mode) if first.kind in ("vector", "scalar", "atomic") else UNKNOWN
         if helper.gives == "nothing":
             return Type("null")
-        return Type(helper.gives, helper.mode, helper.complete, rows=Rows() if helper.gives == "frame" else None)
+        rows = Rows() if helper.gives == "frame" else None
+        return Type(helper.gives, helper.mode, helper.complete, rows=rows, is_double=helper.mode == "double")
 
     def code(self, type: Type | None = None) -> Code:
         """The helper's call."""

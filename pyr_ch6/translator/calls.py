@@ -20,7 +20,7 @@ from pyr_ch6.translator.arguments import (
     note_ignored,
     required,
 )
-from pyr_ch6.translator.code import NONE, Code
+from pyr_ch6.translator.code import NONE, Code, literal
 from pyr_ch6.translator.kinds import Type
 from pyr_ch6.translator.names import spelt_for_python
 from pyr_ch6.translator.rules import IDIOMS, RULES, STATEMENTS, UntranslatableError
@@ -75,6 +75,12 @@ def translate(t: "Translator", node: Call) -> Code:
     name = builtin_name(t, node)
     if name is None:
         return _own_call(t, node)
+    if t.own_classes.is_dispatched(name) and node.arguments and function_name(node.operands[0]) != "~":
+        return _dispatched(t, node, name)
+    return _builtin_call(t, node, name)
+
+
+def _builtin_call(t: "Translator", node: Call, name: str) -> Code:
     if name in RULES:
         return RULES[name](t, node)
     if name in HELPERS:
@@ -82,6 +88,19 @@ def translate(t: "Translator", node: Call) -> Code:
     if name in STATEMENTS:
         return t.hoist(node)
     raise UntranslatableError(_not_offered(name))
+
+
+def _dispatched(t: "Translator", node: Call, generic: str) -> Code:
+    """One of R's generics, for which the script has a method."""
+    (name, first), *others = node.arguments
+    code = t.expression(first)
+    if code.type.kind not in ("unknown", "list") or name not in (None, "x", "object"):
+        held = Call(node.function, (Argument(name, t.hold(code, first)), *others), node.start, node.end)
+        return _builtin_call(t, held, generic)
+    t.effects += 1
+    usual = helper_name(HELPERS[generic]) if generic in HELPERS else f"r.{generic}"
+    arguments = [literal(generic).text, usual, code.text, _as_written(t, others)]
+    return Code(f"r.use_method({', '.join(filter(None, arguments))})", invisible=generic == "plot")
 
 
 def _not_offered(name: str) -> str:
@@ -151,7 +170,8 @@ def as_value(t: "Translator", node: Name) -> Code | None:
     """One of R's functions, not called but passed."""
     if node.name in OPERATOR_HELPERS:
         return Code(f"r.{OPERATOR_HELPERS[node.name]}", FUNCTION)
-    if node.name in HELPERS and not (node.name in ("skewness", "kurtosis") and set(t.packages) & OTHER_MOMENTS):
+    is_rivalled = node.name in ("skewness", "kurtosis") and set(t.packages) & OTHER_MOMENTS
+    if node.name in HELPERS and not is_rivalled and not t.own_classes.is_dispatched(node.name):
         return Code(helper_name(HELPERS[node.name]), FUNCTION)
     if not t.knows(node.name) or not node.name[0].isalpha():
         return None

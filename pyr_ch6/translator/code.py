@@ -95,6 +95,7 @@ def literal(value: bool | float | str | list[Any] | None) -> Code:
         return Code(str(value), known.but(mode="logical"), is_literal=True)
     if math.isnan(value):
         return Code("np.nan", Type("scalar", "double"))
+    known = known.but(is_double=True)
     if float(value).is_integer() and abs(value) < 2**31:
         value = int(value)
         known = known.but(constant=value, positive=value > 0)

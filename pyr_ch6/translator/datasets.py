@@ -166,12 +166,15 @@ def _bundled(name: str, packages: Sequence[str]) -> Code | None:
 def type_of(value: Any) -> Type:
     if not is_frame(value):
         return UNKNOWN
-    if not value.columns.is_unique:
-        return Type("frame", rows=Rows(), length=len(value), plain=True)
-    columns = {name: _column_type(column) for name, column in value.items()}
-    return Type("frame", rows=Rows(), length=len(value), columns=columns, plain=True)
+    columns = {name: _column_type(column) for name, column in value.items()} if value.columns.is_unique else None
+    has_row_names = value.index.dtype.kind not in "iu"
+    return Type("frame", rows=Rows(), length=len(value), columns=columns, plain=True, has_row_names=has_row_names)
 
 
 def _column_type(column: Any) -> Type:
     read = vector(column)
-    return UNKNOWN if read.is_dated else Type(mode=read.mode, complete=not read.missing().any())
+    return (
+        UNKNOWN
+        if read.is_dated
+        else Type(mode=read.mode, complete=not read.missing().any(), is_double=read.mode == "double")
+    )

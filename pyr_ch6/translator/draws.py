@@ -3,15 +3,19 @@
 from collections.abc import Sequence
 
 from pyr_ch6.rbase.core.registry import HELPERS
+from pyr_ch6.rbase.models.settings import TWINS, call_of
 from pyr_ch6.rsyntax.nodes import Call, Node, function_name
 from pyr_ch6.translator.analysis import LOCAL_ARROWS, assigned_by, called_name, target_and_value, walk
 
-_DRAWING_MODELS = ("rpart", "randomForest", "bagging", "boosting", "C5.0", "tune", "train")
+_DRAWING_MODELS = [name.partition("::")[2] for name, declaration in TWINS.items() if call_of(declaration).draws]
+_RESAMPLING_RULES = ("tune", "train")
 
 
 class Draws:
     def __init__(self, program: Sequence[Node]) -> None:
-        self._functions = {name for name, helper in HELPERS.items() if helper.draws}.union(_DRAWING_MODELS)
+        self._functions = {name for name, helper in HELPERS.items() if helper.draws}.union(
+            _DRAWING_MODELS, _RESAMPLING_RULES
+        )
         callers: dict[str | None, set[str]] = {}
         for node in walk(program):
             name = assigned_by(node) if function_name(node) in LOCAL_ARROWS else None

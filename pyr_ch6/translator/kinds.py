@@ -25,6 +25,8 @@ class Type:
         A "vector" is an array or a series, and "atomic" is that or a scalar.
     complete
         It holds no NA.
+    is_double
+        R holds it as doubles, which cannot overflow. The mode "double" says only that it may.
     held
         "python" is a built-in scalar, which raises on division by zero.
     length
@@ -32,9 +34,11 @@ class Type:
     positive
         It holds integers from 1 upwards, which Python can index with.
     columns
-        All of a frame's columns, in order. Only their ``mode`` and ``complete`` count.
+        All of a frame's columns, in order. Only their ``mode``, ``complete`` and ``is_double`` count.
     plain
         A frame is R's own data frame, from which ``[`` drops a single column. A tibble is not.
+    has_row_names
+        A frame seems to have them. Its columns have none in R, so pandas cannot just index them.
     constant
         A scalar, or a list of them. Rules may decide by it, but write the variable, which the user may edit.
     tag, detail
@@ -53,6 +57,8 @@ class Type:
     constant: Any = None
     tag: str | None = None
     detail: Any = None
+    is_double: bool = False
+    has_row_names: bool = False
 
     @property
     def is_numeric(self) -> bool:
@@ -90,14 +96,15 @@ class Type:
     def column(self, name: str | None) -> "Type":
         """One column of this frame."""
         known = (self.columns or {}).get(name or "", UNKNOWN)
-        return Type("vector", known.mode, known.complete, "series", self.rows, self.length)
+        rows = None if self.has_row_names else self.rows
+        return Type("vector", known.mode, known.complete, "series", rows, self.length, is_double=known.is_double)
 
     def with_other_rows(self, complete: bool = True) -> "Type":
         """Rows taken from this frame. Unless ``complete``, some may be all NA."""
         columns = self.columns
         if columns is not None and not complete:
             columns = {name: Type(mode=column.mode) for name, column in columns.items()}
-        return Type("frame", rows=Rows(), columns=columns, plain=self.plain)
+        return Type("frame", rows=Rows(), columns=columns, plain=self.plain, has_row_names=self.has_row_names)
 
     def shares_rows(self, other: "Type") -> bool:
         return self.rows is not None and self.rows is other.rows
@@ -121,6 +128,7 @@ def join(first: Type, second: Type) -> Type:
         if not (first.is_flat and second.is_flat):
             return UNKNOWN
         shared["kind"] = "atomic"
+    shared["has_row_names"] = first.has_row_names or second.has_row_names
     if first.is_numeric and second.is_numeric:
         shared.setdefault("mode", "double")
     if first.columns and second.columns and list(first.columns) == list(second.columns):

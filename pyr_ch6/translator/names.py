@@ -9,13 +9,12 @@ from collections.abc import Iterable, Iterator
 IMPORTS = {
     "os": "import os",
     "Path": "from pathlib import Path",
-    "plt": "import matplotlib.pyplot as plt",
     "np": "import numpy as np",
     "pd": "import pandas as pd",
     "pr": "import pyr_ch6 as pr",
     "r": "from pyr_ch6 import rbase as r",
 }
-_WRITTEN = ("HERE", "args", "kwargs", "print", "len", "range", "int", "str", "globals")
+_WRITTEN = ("HERE", "args", "kwargs", "print", "len", "range", "int", "float", "str", "globals")
 _EASILY_MISREAD = ("l", "I", "O")
 _RESERVED = frozenset([*keyword.kwlist, *IMPORTS, *_WRITTEN, *_EASILY_MISREAD])
 

@@ -1,71 +1,43 @@
 """Translate a whole script, statement by statement, and put the Python file together."""
 
 import os
-import re
 from pathlib import Path
 
 from pyr_ch6.rsyntax.nodes import Node
-from pyr_ch6.rsyntax.parser import MAX_CHARACTERS, parse_program
-from pyr_ch6.runtime.errors import InputError
-from pyr_ch6.translator import analysis, documents, rulebook
+from pyr_ch6.translator import analysis, rulebook
 from pyr_ch6.translator.code import literal
 from pyr_ch6.translator.language.session import only_sets_up
 from pyr_ch6.translator.layout import Line, laid_out, spaced
 from pyr_ch6.translator.names import IMPORTS
-from pyr_ch6.translator.rules import SHOW, Sink, UntranslatableError
-from pyr_ch6.translator.source import Source
+from pyr_ch6.translator.reading import read_script
+from pyr_ch6.translator.rules import DROP, SHOW, Sink, UntranslatableError
 from pyr_ch6.translator.tidy import tidied
 from pyr_ch6.translator.translation import Step, Translation
 from pyr_ch6.translator.translator import Translator
 
 _TOO_DEEP = "This nests too deeply for Python. Split it into steps."
-_IMPORT_GROUPS = (("os", "Path"), ("plt", "np", "pd", "pr", "r"))
+_IMPORT_GROUPS = (("os", "Path"), ("np", "pd", "pr", "r"))
 
 
 def translate_script(script: str | os.PathLike[str], encoding: str) -> Translation:
     rulebook.load()
-    path = Path(script) if _is_path(script) else None
-    text = str(script) if path is None else _read(path, encoding)
-    text = text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
-    if documents.is_document(text) if path is None else path.suffix.lower() in documents.SUFFIXES:
-        text = documents.script_of(text)
-    program = parse_program(text)
-    t = Translator(Source(text), program, None if path is None else path.absolute().parent)
+    path, source, program = read_script(script, encoding)
+    t = Translator(source, program, None if path is None else path.absolute().parent)
     blocks = [_top_level(t, node) for node in program]
     t.lines = []
-    t.comments_before(len(text))
+    t.comments_before(len(source.text))
     closing = [text for line in spaced(t.lines) for text in laid_out(line)]
     lines = _heading(path, {name for _, names in blocks for name in names})
-    steps = []
+    steps, start = [], len(lines)
     for node, (block, _) in zip(program, blocks, strict=True):
-        start = len(lines)
         _append(lines, block)
-        steps.append(Step(t.source.of(node), t.source.line_of(node.start), slice(start, len(lines))))
+        if not source.inclusion_at(node.start):  # A sourced file is part of the step that sources it.
+            steps.append(Step(source.of(node), source.line_of(node.start), slice(start, len(lines))))
+            start = len(lines)
     _append(lines, closing)
     code = "\n".join(lines).rstrip("\n") + "\n"
     problems, notes = (tuple(sorted(set(remarks))) for remarks in (t.problems, t.notes))
     return Translation(code, problems, notes, t.datasets.files, tuple(steps), t.names.python, path)
-
-
-def _is_path(script: str | os.PathLike[str]) -> bool:
-    if not isinstance(script, str | os.PathLike):
-        raise InputError(f"script must be a file's path, or R code as text; got {type(script).__name__}.")
-    return not isinstance(script, str) or re.fullmatch(r"(?i)[^\n<=]*\.(r|rmd|qmd|rmarkdown)", script) is not None
-
-
-def _read(path: Path, encoding: str) -> str:
-    if path.stat().st_size > 4 * MAX_CHARACTERS:
-        raise InputError(f"{path} is too large for a script: the limit is {MAX_CHARACTERS:,} characters.")
-    try:
-        return path.read_text(encoding=encoding)
-    except LookupError:
-        raise InputError(f"There is no encoding {encoding!r}. Try utf-8, cp1252 or utf-16.") from None
-    except UnicodeDecodeError as error:
-        line = error.object.count(b"\n", 0, error.start) + 1
-        raise InputError(
-            f"{path} is not {encoding} text (line {line}). Name its encoding: RStudio on Windows often saves "
-            "as cp1252, so try --encoding cp1252 (in Python, encoding='cp1252')."
-        ) from None
 
 
 def _top_level(t: Translator, node: Node) -> tuple[list[str], set[str]]:
@@ -76,7 +48,7 @@ def _top_level(t: Translator, node: Node) -> tuple[list[str], set[str]]:
     t.lines = []
     try:
         if not only_sets_up(t, node):
-            t.commented(node, SHOW)
+            t.commented(node, DROP if t.source.inclusion_at(node.start) else SHOW)
         return _checked(before + t.preamble, t.lines)
     except Exception as error:  # Whatever it is, the user should still get the rest of the script.
         is_too_deep = isinstance(error, RecursionError | MemoryError) or "nested" in str(error)

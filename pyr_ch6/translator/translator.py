@@ -13,9 +13,11 @@ from pyr_ch6.translator.code import Code, Power, invoke, literal
 from pyr_ch6.translator.column_hints import ColumnHints
 from pyr_ch6.translator.datasets import Datasets
 from pyr_ch6.translator.draws import Draws
+from pyr_ch6.translator.frame_uses import FrameUses
 from pyr_ch6.translator.kinds import UNKNOWN, Type, join
 from pyr_ch6.translator.layout import Line, remark_lines
 from pyr_ch6.translator.names import Names
+from pyr_ch6.translator.own_classes import OwnClasses
 from pyr_ch6.translator.rules import RULES, STATEMENTS, Sink, UntranslatableError
 from pyr_ch6.translator.scopes import Scope
 from pyr_ch6.translator.source import Source
@@ -40,6 +42,8 @@ class Translator:
         self.volatile = set(analysis.assignments(program, analysis.OUTER_ARROWS, into_functions=True))
         self.script.assigned.update(dict.fromkeys(self.volatile, 2))
         self.column_hints = ColumnHints()
+        self.frame_uses = FrameUses(program)
+        self.own_classes = OwnClasses(program)
         self.assigned_into: set[Node] = set()  # Such as d$x in d$x[1] <- 0.
         self.may_draw = Draws(program)
         self.datasets = Datasets(lambda message: self.note(self.current or program[0], message))
@@ -276,8 +280,10 @@ def _constant(node: Constant) -> Code:
         raise UntranslatableError("Complex numbers are not offered.")
     if node.value is None:
         return _MISSING_VALUES.get(node.kind, literal(float("nan")))
+    if node.value != node.value:
+        return Code("r.NAN", Type("scalar", "double"))
     code = literal(node.value)
     if node.kind != "integer":
         return code
     # To the helpers, Python's own int is a double, as 1 is in R.
-    return replace(code, text=f"np.int64({code})", type=code.type.but(mode="integer", held=None))
+    return replace(code, text=f"np.int64({code})", type=code.type.but(mode="integer", held=None, is_double=False))

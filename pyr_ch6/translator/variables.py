@@ -52,7 +52,12 @@ def find(t: "Translator", name: str) -> Code | None:
         return column(maybe_in[0], name)
     if not maybe_in or (found is not None and found.is_literal and name in _CONSTANTS):
         return found
-    if len(maybe_in) == 1 and found is not None and maybe_in[0].type.kind == "frame":
+    if (
+        len(maybe_in) == 1
+        and found is not None
+        and maybe_in[0].type.kind == "frame"
+        and not maybe_in[0].type.has_row_names
+    ):
         return Code(f"{maybe_in[0].atom}.get({literal(name)}, {found})")
     return invoke("r.look_up", literal(name), *maybe_in, **({"otherwise": found} if found else {}))
 
@@ -65,7 +70,15 @@ def own_variable(t: "Translator", name: str) -> Code | None:
 def column(frame: Code, name: str) -> Code:
     if frame.type.kind != "frame":
         return invoke("r.look_up", literal(name), frame)
-    return subscript(frame, literal(name).text, frame.type.column(name))
+    return column_at(frame, literal(name), name)
+
+
+def column_at(frame: Code, index: Code, name: str | None = None) -> Code:
+    """The column that a string names."""
+    known = frame.type.column(name)
+    if frame.type.has_row_names:
+        return invoke("r.column", frame, index).typed(known)
+    return subscript(frame, index.text, known)
 
 
 def write(t: "Translator", name: str, type: Type) -> str:

@@ -7,7 +7,7 @@ json_text <- function(x) {
 }
 json_array <- function(texts) paste0("[", paste(texts, collapse = ","), "]")
 json_texts <- function(x) if (is.null(x)) "null" else json_array(json_text(x))
-json_numbers <- function(x) json_array(ifelse(is.na(x), "null", sub("Inf", "Infinity", sprintf("%.17g", as.double(x)))))
+json_numbers <- function(x) json_array(ifelse(is.nan(x), "\"NaN\"", ifelse(is.na(x), "null", sub("Inf", "Infinity", sprintf("%.17g", as.double(x))))))
 json_object <- function(...) {
   fields <- c(...)
   paste0("{", paste0("\"", names(fields), "\":", fields, collapse = ","), "}")

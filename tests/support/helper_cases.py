@@ -33,6 +33,8 @@ def evaluate(node, scope):
     if isinstance(node, Constant):
         if node.value is None:
             return {"null": None, "logical": r.NA, "character": r.NA}.get(node.kind, math.nan)
+        if node.value != node.value:
+            return r.NAN
         return np.int64(node.value) if node.kind == "integer" else node.value
     if isinstance(node, Name):
         return scope[node.name] if node.name in scope else HELPERS[node.name].function
@@ -134,9 +136,10 @@ def described(x):
         }
     read = vector(x)
     is_text = read.mode in ("character", "factor")
+    numbers = np.where(read.not_numbers(), "NaN", np.where(read.missing(), None, read.data)).tolist()
     return {
         "mode": "ordered" if read.ordered else read.mode,
-        "data": texts_of(read) if is_text else [None if math.isnan(n) else n for n in read.data.tolist()],
+        "data": texts_of(read) if is_text else numbers,
         "levels": list(read.levels) if read.mode == "factor" else None,
         "names": read.names,
         "dim": list(read.dim or ()),

@@ -69,6 +69,7 @@ class C50(Spec[C50Model]):
             listed_as={"subset": "subset_levels"},
             ignores_others=True,
             keeps_removed=True,
+            draws=True,
         ),
         # R writes its trees as text with six digits, of which the last can hang on one rounding.
         facts={"nodes": EXACT, "branches": EXACT, "class weights": Close(rtol=1e-5), "trials": EXACT},

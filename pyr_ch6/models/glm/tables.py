@@ -12,7 +12,6 @@ from pyr_ch6.algorithms.glm.predictors import Predictors
 from pyr_ch6.frames.blueprint import Blueprint
 from pyr_ch6.frames.labelled import DataFrame
 from pyr_ch6.models.glm.formulas import Term, labelled_terms, scope_terms, uncontained, without_dot
-from pyr_ch6.rmath.tables import anova_lines
 from pyr_ch6.rsyntax.printer import deparse, label
 from pyr_ch6.runtime.arrays import Floats
 from pyr_ch6.runtime.errors import InputError, SettingError, suggestion, warn
@@ -232,16 +231,16 @@ def _f_test(title: str, falls: Floats, df: Floats, dispersion: float, residual_d
 
 
 def _table(heading: list[str], names: Sequence[str], columns: Mapping[str, Floats]) -> DataFrame:
-    return _frame(columns, names, [*heading, *anova_lines(names, columns)])
+    return _frame(columns, names, heading)
 
 
 def _from_r(model: _Model, function: str, options: Mapping[str, Any]) -> DataFrame:
     assert model.r_fit is not None
     table = model.r_fit.derive(function, options)[1]
-    return _frame(table["columns"], table["names"], table["text"])
+    return _frame(table["columns"], table["names"], table["text"], has_table=True)
 
 
-def _frame(columns: Mapping[str, Floats], names: Sequence[str], lines: list[str]) -> DataFrame:
+def _frame(columns: Mapping[str, Floats], names: Sequence[str], lines: list[str], has_table: bool = False) -> DataFrame:
     from pyr_ch6.frames.printed_frame import printed_frame
 
-    return printed_frame(columns, names, "\n".join(lines))
+    return printed_frame(columns, names, lines, has_table)

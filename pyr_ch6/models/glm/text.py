@@ -93,7 +93,7 @@ def lm_summary_lines(model: "LpmModel") -> list[str]:
         statistic, p_value = model.f_test
         p_text = format_p_values([p_value], digits_less(3))[0]
         shown = [
-            format_c(value, f".{digits_less(3)}g").rjust(5)
+            format_c(value, f".{digits_less(3)}g").rjust(digits_less(3) + 1)
             for value in (model.r_squared, model.adj_r_squared, statistic)
         ]
         lines += [

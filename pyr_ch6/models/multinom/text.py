@@ -6,13 +6,14 @@ from pyr_ch6.algorithms.multinom.bfgs import TRACE_EVERY
 from pyr_ch6.algorithms.multinom.fit import MultinomFit
 from pyr_ch6.rmath.layout import named_vector_lines, number_matrix_lines
 from pyr_ch6.rmath.numbers import format_number, format_numbers
+from pyr_ch6.rmath.options import digits_less
 from pyr_ch6.runtime.arrays import Floats
 
 
 def coefficient_lines(fit: MultinomFit, levels: Sequence[str], names: Sequence[str]) -> list[str]:
     if fit.softmax:
-        return number_matrix_lines(levels[1:], names, fit.coefficients)
-    return named_vector_lines(names, format_numbers(fit.coefficients[0]))
+        return number_matrix_lines(levels[1:], names, fit.coefficients, digits_less())
+    return named_vector_lines(names, format_numbers(fit.coefficients[0], digits_less()))
 
 
 def summary_lines(
@@ -22,15 +23,17 @@ def summary_lines(
     if not fit.softmax:
         tables = [fit.coefficients, errors, *([] if ratios is None else [ratios])]
         titles = ("Values", "Std. Err.", "Value/SE")[: len(tables)]
-        return number_matrix_lines(names, titles, list(zip(*(table[0] for table in tables), strict=True)))
+        return number_matrix_lines(
+            names, titles, list(zip(*(table[0] for table in tables), strict=True)), digits_less()
+        )
     lines = [
         *coefficient_lines(fit, levels, names),
         "",
         "Std. Errors:",
-        *number_matrix_lines(levels[1:], names, errors),
+        *number_matrix_lines(levels[1:], names, errors, digits_less()),
     ]
     if ratios is not None:
-        lines += ["", "Value/SE (Wald statistics):", *number_matrix_lines(levels[1:], names, ratios)]
+        lines += ["", "Value/SE (Wald statistics):", *number_matrix_lines(levels[1:], names, ratios, digits_less())]
     return lines
 
 

@@ -91,6 +91,7 @@ class Rpart(Spec[RpartModel]):
             classes="rpart",
             idle="model x y",
             lists={"control": RPART_CONTROL, "parms": "list split prior loss"},
+            draws=True,
         ),
         arguments=("weights", "subset", "na.action", "method", "parms$split", "parms$prior", "parms$loss", "cost"),
         facts=dict.fromkeys(["splits", "csplit", "frame", "probabilities", "where", "cptable", "importance"], EXACT),

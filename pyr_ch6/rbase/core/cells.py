@@ -72,4 +72,5 @@ def shown_cells(
     else:
         texts = [("TRUE" if n else "FALSE") if x.mode == "logical" else str(int(n)) for n in present]
     shown = iter(texts)
-    return [next(shown).lstrip() if number == number else missing for number in numbers]
+    gaps = iter(np.where(x.not_numbers()[x.missing()], "NaN" if na is None else na, missing).tolist())
+    return [next(shown).lstrip() if number == number else next(gaps) for number in numbers]

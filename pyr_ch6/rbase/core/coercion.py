@@ -29,6 +29,7 @@ from pyr_ch6.rbase.core.values import (
     list_names,
     value,
     vector,
+    with_nan,
 )
 from pyr_ch6.rmath.numbers import format_numbers
 from pyr_ch6.rmath.options import OPTIONS
@@ -56,17 +57,19 @@ def as_mode(x: Vector, mode: Mode) -> Vector:
         return x.holding(np.where(x.missing(), math.nan, x.data + 1.0), mode)
     if mode == "character":
         kind: Any = {"logical": bool, "integer": int, "double": float}[x.mode]
-        return x.holding(per_distinct(x.data, lambda number: _text(kind(number)), None), mode)
+        texts = per_distinct(x.data, lambda number: _text(kind(number)), None)
+        texts[x.not_numbers()] = "NaN"
+        return x.holding(texts, mode)
     data = x.data
     if x.mode == "character":
         read = (lambda text: TRUTH_OF.get(text, math.nan)) if mode == "logical" else _number
-        data = per_distinct(data, read, math.nan)
+        data = with_nan(per_distinct(data, read, math.nan), data == "NaN")
         if mode != "logical" and any(text and text.strip() not in ("", "NA", "NaN") for text in x.data[np.isnan(data)]):
             warn("NAs introduced by coercion")
     if mode == "logical":
         data = np.where(np.isnan(data), math.nan, data != 0)
     elif mode == "integer" and x.mode != "logical":
-        data = within_integers(np.trunc(data) + 0.0, "NAs introduced by coercion to integer range")
+        data = within_integers(with_nan(np.trunc(data) + 0.0, False), "NAs introduced by coercion to integer range")
     return x.holding(data, mode)
 
 

@@ -10,9 +10,11 @@ import pandas as pd
 from pyr_ch6.frames.values import level_text
 from pyr_ch6.rbase.core.positions import row_names_of
 from pyr_ch6.rbase.core.subclasses import Tibble
-from pyr_ch6.rbase.core.values import Vector, value, vector
+from pyr_ch6.rbase.core.values import Vector, is_frame, value, vector
 from pyr_ch6.runtime.arrays import Array, Ints
 from pyr_ch6.runtime.errors import InputError, listing, suggestion
+
+_MATRICES = "matrix columns"
 
 
 def column_names(x: pd.DataFrame) -> list[str]:
@@ -98,3 +100,18 @@ def group_numbers(keys: Sequence[Array], n_rows: int) -> Ints:
 def rows_by_group(numbers: Ints, n_groups: int | None = None) -> list[Ints]:
     sizes = np.bincount(numbers, minlength=n_groups or 0)
     return np.split(np.argsort(numbers, kind="stable"), np.cumsum(sizes))[:-1]
+
+
+def note_column(x: pd.DataFrame, position: int, given: Any) -> None:
+    """Remember whether R holds this column as a matrix, as after ``d$x <- scale(d$x)``. Only ``summary`` shows it."""
+    name, titles = x.columns[position], dict(x.attrs.get(_MATRICES, {}))
+    titles.pop(name, None)
+    if not is_frame(given) and np.ndim(given) == 2:
+        side = (vector(given).dimnames or (None, None))[1]
+        titles[name] = "V1" if side is None else str(side[0])
+    x.attrs = {key: item for key, item in x.attrs.items() if key != _MATRICES} | ({_MATRICES: titles} if titles else {})
+
+
+def matrix_title(x: pd.DataFrame, name: str) -> str | None:
+    """The name of the one column of the matrix that R holds under this name, if it holds one."""
+    return x.attrs.get(_MATRICES, {}).get(name)  # type: ignore[no-any-return]

@@ -4,6 +4,7 @@ NULL                None
 one value           A scalar. With a name, a ``NamedFloat``, ``NamedInt`` or ``NamedText``
 vector              A flat array or a series; as an argument, also a Python list. A text index holds the names
 NA                  NaN among numbers, None or NaN among strings, ``pd.NA`` among logicals (dtype "boolean")
+NaN                 A NaN whose sign is set, as x86-64 makes of 0 / 0. NumPy's and pandas' own have none, and so are NA
 date, time          ``datetime.date`` or ``datetime.datetime``, alone or as the objects of a vector
 factor              A categorical series whose categories are strings, whatever its length
 matrix              A 2-D array or, with row or column names, a ``Matrix``
@@ -42,6 +43,7 @@ from pyr_ch6.runtime.arrays import Array, Bools
 from pyr_ch6.runtime.errors import InputError
 
 NA: Any = pd.NA
+NAN = math.copysign(math.nan, -1)
 EACH_ROW = "<each row>"  # In the groups of a tibble from ``rowwise``.
 
 
@@ -154,6 +156,10 @@ class Vector:
     def missing(self) -> Bools:
         return self.data == MISSING_CODE if self.mode == "factor" else np.asarray(pd.isna(self.data))
 
+    def not_numbers(self) -> Bools:
+        """Which of the missing elements are R's NaN."""
+        return np.isnan(self.data) & np.signbit(self.data) if self.mode == "double" else np.zeros(len(self), bool)
+
     def holding(self, data: Array, mode: Mode) -> "Vector":
         """Other elements, in this shape and with these names."""
         return replace(self, data=data, mode=mode, levels=(), ordered=False)
@@ -194,6 +200,12 @@ def blanks(count: int, mode: Mode) -> Array:
     if mode == "factor":
         return np.full(count, MISSING_CODE, dtype=np.int32)
     return np.full(count, None if mode == "character" else math.nan)
+
+
+def with_nan(data: Array, where: Any) -> Array:
+    """The missing numbers as NaN in these places, and as NA in all others."""
+    missing = np.isnan(data)
+    return np.where(missing, np.where(where, NAN, math.nan), data) if missing.any() else data
 
 
 def vector(x: Any) -> Vector:
@@ -268,7 +280,8 @@ def _flat(array: Any) -> Vector:
         return Vector(array.codes.astype(np.int32), "factor", levels, bool(array.ordered))
     modes: dict[str, Mode] = {"b": "logical", "i": "integer", "u": "integer", "f": "double"}
     if array.dtype.kind in modes:
-        floats = array if isinstance(array, np.ndarray) else array.to_numpy(np.float64, na_value=math.nan)
+        is_plain = isinstance(array, np.ndarray | pd.arrays.NumpyExtensionArray)
+        floats = np.asarray(array) if is_plain else array.to_numpy(np.float64, na_value=math.nan)
         return Vector(floats.astype(np.float64, copy=False), modes[array.dtype.kind])
     objects = np.array(array, dtype=object)
     missing = pd.isna(objects)
@@ -312,7 +325,7 @@ def _element(element: Any, mode: Mode) -> Any:
     if mode == "character":
         return NA if element is None else element
     if math.isnan(element):
-        return NA if mode == "logical" else np.float64(element)
+        return NA if mode == "logical" else np.float64(element if mode == "double" else math.nan)
     return bool(element) if mode == "logical" else np.int64(element) if mode == "integer" else np.float64(element)
 
 
@@ -321,7 +334,7 @@ def _elements(x: Vector) -> Any:
         return x.data
     if not x.missing().any():
         return x.data.astype(bool if x.mode == "logical" else np.int64)
-    return pd.arrays.BooleanArray(x.data == 1, x.missing()) if x.mode == "logical" else x.data
+    return pd.arrays.BooleanArray(x.data == 1, x.missing()) if x.mode == "logical" else with_nan(x.data, False)
 
 
 def _shaped(x: Vector) -> Any:

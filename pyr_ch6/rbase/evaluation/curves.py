@@ -26,11 +26,11 @@ from pyr_ch6.rbase.core.subclasses import NamedFloat
 from pyr_ch6.rbase.core.values import Vector, is_frame, value, vector
 from pyr_ch6.rbase.evaluation.splits import per_row
 from pyr_ch6.rbase.models.shapes import Fields, Report, constant, in_r_order, matrix, numbers
-from pyr_ch6.rbase.output.printing import Style, lines_of
-from pyr_ch6.rbase.statistics.hypotheses import HypothesisTest
+from pyr_ch6.rbase.statistics.hypotheses import HypothesisTest, details_of
 from pyr_ch6.rbase.vectors.factors import as_factor
 from pyr_ch6.rbase.vectors.matrices import as_matrix
-from pyr_ch6.rmath.numbers import format_c, format_number, format_numbers
+from pyr_ch6.rmath.numbers import format_c, format_number
+from pyr_ch6.rmath.options import digits_less
 from pyr_ch6.runtime.arrays import Array, Floats, Ints
 from pyr_ch6.runtime.errors import InputError
 from pyr_ch6.workflow.evaluation import roc as public
@@ -49,7 +49,7 @@ class Area(np.float64):
     title, unit = "Area under the curve", ""
 
     def __repr__(self) -> str:
-        return f"{self.title}: {format_number(float(self), 4)}{self.unit}"
+        return f"{self.title}: {format_number(float(self), digits_less(3))}{self.unit}"
 
     __str__ = __repr__
 
@@ -61,7 +61,7 @@ class AreaInterval(pd.Series):
     level, unit = 0.95, ""
 
     def __repr__(self) -> str:
-        lower, _, upper = ("NA" if np.isnan(end) else format_c(end, ".4g") + self.unit for end in self)
+        lower, _, upper = ("NA" if np.isnan(end) else format_c(end, f".{digits_less(3)}g") + self.unit for end in self)
         return f"{format_number(100 * self.level, 15)}% CI: {lower}-{upper} (DeLong)"
 
 
@@ -289,11 +289,7 @@ def roc_test(
         "p.value": math.erfc(abs(z) / math.sqrt(2)),
         "data.name": " and ".join(titles),
     }
-    details = (
-        "alternative hypothesis: true difference in AUC is not equal to 0",
-        *("95 percent confidence interval:", f" {' '.join(format_numbers(interval.tolist()))}"),
-        *("sample estimates:", *lines_of(estimate, Style())),
-    )
+    details = details_of("difference in AUC is not equal to 0", 0.95, interval, estimate)
     return HypothesisTest(fields, details)
 
 

@@ -37,8 +37,8 @@ def ftable(*items: Any, row_vars: Any = None, col_vars: Any = None, data: Any = 
     rows = rows or [axis for axis in others if axis not in columns]
     counts = vector(margin_table(counts, np.array(rows + columns) + 1))
     cells = counts.data.reshape(counts.dim or (), order="F").ravel()
-    texts = justified(shown_cells(Vector(cells, counts.mode)))
-    return Printout(_lines([sides[axis] for axis in rows], [sides[axis] for axis in columns], texts))
+    down, across = ([sides[axis] for axis in axes] for axes in (rows, columns))
+    return Printout(lambda: _lines(down, across, justified(shown_cells(Vector(cells, counts.mode)))))
 
 
 def _of_formula(formula: str, data: Any) -> tuple[Any, int]:

@@ -152,7 +152,7 @@ def aggregate(
         columns += [Item(name, replace(whole, data=whole.data[k::width])) for k, name in enumerate(names)]
     frame = frame_of([str(item.name) for item in columns], [item.value for item in columns])
     # R would hold several values in one matrix column, which pandas cannot.
-    return frame if len(columns) == len(groups) + len(items) else Printout(frame_lines(frame, Style()))
+    return frame if len(columns) == len(groups) + len(items) else Printout(lambda: frame_lines(frame, Style()))
 
 
 def _held(column: Any) -> Any:
@@ -171,15 +171,19 @@ def by(data: Any, indices: Any, fun: Any, *extra: Any, **settings: Any) -> Print
     data = data.value if isinstance(data, Item) else data
     title, indices = (indices.label, indices.value) if isinstance(indices, Item) else ("INDICES", indices)
     groups = list_items(indices) if is_list(indices) or is_frame(indices) else [Item(title, indices)]
-    lines: list[str] = []
     parts = split(data, tuple(item.value for item in groups), sep="\0")
     found = {name: function_of(fun)(part, *extra, **settings) for name, part in parts.items() if len(part)}
     blank = NA if all(is_atomic(each) and len(vector(each)) == 1 for each in found.values()) else None
-    for name in parts:
-        lines += ["-" * 60 + " "] * bool(lines)
-        lines += [f"{item.name or ''}: {level}" for item, level in zip(groups, name.split("\0"), strict=True)]
-        lines += lines_of(found.get(name, blank), Style())
-    return Printout(lines)
+
+    def text() -> list[str]:
+        lines: list[str] = []
+        for name in parts:
+            lines += ["-" * 60 + " "] * bool(lines)
+            lines += [f"{item.name or ''}: {level}" for item, level in zip(groups, name.split("\0"), strict=True)]
+            lines += lines_of(found.get(name, blank), Style())
+        return lines
+
+    return Printout(text)
 
 
 @r_function("xtabs", package="stats", gives="table")

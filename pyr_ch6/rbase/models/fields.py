@@ -21,6 +21,7 @@ from pyr_ch6.rbase.core.objects import classes_of, fields_of
 from pyr_ch6.rbase.core.registry import r_function
 from pyr_ch6.rbase.core.subclasses import Matrix
 from pyr_ch6.rbase.core.values import is_atomic, is_frame, is_list, labels
+from pyr_ch6.rbase.models import shapes
 from pyr_ch6.rbase.models.formulas import call_of_fit, terms
 from pyr_ch6.rbase.models.linear_fields import levels_of_predictors
 from pyr_ch6.rbase.models.predicting import decision_matrix, predict
@@ -61,7 +62,7 @@ def _classes(model: Model) -> tuple[str, ...] | None:  # type: ignore[type-arg]
 
 
 @summary.register
-def _summary(model: Model, **ignored: Any) -> Report:  # type: ignore[type-arg]
+def _summary(model: Model, digits: Any = None, **ignored: Any) -> Report:  # type: ignore[type-arg]
     """Such a summary has the model's own fields, or is a table of their lengths."""
     classes = classes_of(model) or (model.spec.name,)
     has_fields = isinstance(model, SvmModel | RpartModel)
@@ -71,7 +72,8 @@ def _summary(model: Model, **ignored: Any) -> Report:  # type: ignore[type-arg]
         is_listing = model.blueprint.x_names is not None and lines[0].split()[:1] == ["Length"]
         return "\n".join(line for line in lines if not (is_listing and line.startswith(("terms ", "xlevels "))))
 
-    return Report(text, (f"summary.{classes[-1]}",), (has_fields and fields_of(model)) or {})
+    shown = shapes.with_digits(text, digits if isinstance(model, RpartModel) else None)
+    return Report(shown, (f"summary.{classes[-1]}",), (has_fields and fields_of(model)) or {})
 
 
 @r_function("attributes")

@@ -14,7 +14,6 @@ from pyr_ch6.rbase.core.registry import r_function
 from pyr_ch6.rbase.models.generics import log_lik
 from pyr_ch6.rbase.models.shapes import Report, constant, model_of, numbers
 from pyr_ch6.rmath.numbers import format_number, format_numbers
-from pyr_ch6.rmath.tables import anova_lines
 from pyr_ch6.rsyntax.printer import label
 from pyr_ch6.runtime.errors import InputError
 
@@ -56,7 +55,7 @@ def lrtest(object: Any, *others: Any) -> Any:
     columns = {"#Df": sizes, "LogLik": likelihoods, "Df": df, "Chisq": statistic, "Pr(>Chisq)": p_values}
     names = [str(k + 1) for k in range(len(fits))]
     lines = ["Likelihood ratio test", "", *(f"Model {k}: {fit[2]}" for k, fit in zip(names, fits, strict=True))]
-    return printed_frame(columns, names, "\n".join(lines + anova_lines(names, columns)))
+    return printed_frame(columns, names, lines)
 
 
 @r_function("wald.test", package="aod", r_names={"sigma": "Sigma", "terms": "Terms", "weights": "L"})

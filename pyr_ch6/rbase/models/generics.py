@@ -184,9 +184,11 @@ def aov(model: LpmModel) -> Aov:
         last = [f"Residual standard error: {format_number(model.sigma)}", "Estimated effects may be unbalanced"]
         return "\n".join(["Call:", f"   {model.echoed_call}", "", "Terms:", *cells, "", *last])
 
-    with given_digits(digits_less(3)):
-        lines = Printout(anova_lines(pad_to_widest(names), columns))
-    return Aov(text, ("aov", "lm"), fields_of(model) or {}, lines)
+    def lines() -> list[str]:
+        with given_digits(digits_less(3)):
+            return anova_lines(pad_to_widest(names), columns)
+
+    return Aov(text, ("aov", "lm"), fields_of(model) or {}, Printout(lines))
 
 
 @r_function("step", "stepAIC", package="stats", ignores_others=True, lacks=("keep", "test"))
@@ -221,7 +223,7 @@ class LogLik(pd.Series):
     attributes: dict[str, Any] = {}  # noqa: RUF012
 
     def __repr__(self) -> str:
-        return f"'log Lik.' {format_number(self.iloc[0])} (df={self.attributes['df']})"
+        return f"'log Lik.' {format_number(self.iloc[0], digits_less())} (df={self.attributes['df']})"
 
 
 def _likelihood(model: Any, function: str) -> tuple[float, int, float]:

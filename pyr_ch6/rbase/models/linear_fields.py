@@ -30,6 +30,7 @@ from pyr_ch6.rbase.models.shapes import (
     numbers,
     term_names,
     training_names,
+    with_digits,
 )
 from pyr_ch6.rbase.output.summaries import summary
 from pyr_ch6.runtime.errors import InputError
@@ -185,11 +186,11 @@ def _multinom(model: MultinomModel) -> Fields:
 
 
 @summary.register
-def _multinom_summary(model: MultinomModel, **ignored: Any) -> Report:
+def _multinom_summary(model: MultinomModel, digits: Any = None, **ignored: Any) -> Report:
     own = {
         "is.binomial": constant(not model.fitted.softmax),
         "digits": None,
         "coefficients": lambda: labelled(model.coef),
         "standard.errors": lambda: labelled(model.standard_errors),
     }
-    return Report(model.summary, ("summary.multinom",), {**_multinom(model), **own})
+    return Report(with_digits(model.summary, digits), ("summary.multinom",), {**_multinom(model), **own})

@@ -10,11 +10,12 @@ import pandas as pd
 from pyr_ch6.core.model import Model
 from pyr_ch6.frames.files.names import make_unique
 from pyr_ch6.frames.values import level_text
-from pyr_ch6.rbase.core.coercion import codes_among, shaped
+from pyr_ch6.rbase.core.coercion import codes_among, count_of, shaped
 from pyr_ch6.rbase.core.objects import classes_of, fields_of
 from pyr_ch6.rbase.core.subclasses import Matrix
 from pyr_ch6.rbase.core.values import Vector, labels, value, vector
 from pyr_ch6.rbase.output.printing import Style, lines_of
+from pyr_ch6.rmath.options import given_digits
 from pyr_ch6.runtime.errors import InputError
 
 Fields: TypeAlias = Mapping[str, Callable[[], Any] | None]
@@ -128,6 +129,16 @@ class Report:
 
     def __repr__(self) -> str:
         return str(self.text())
+
+
+def with_digits(text: Callable[[], str], digits: Any) -> Callable[[], str]:
+    """For the few summaries that take ``digits`` themselves."""
+
+    def shown() -> str:
+        with given_digits(count_of(digits, "digits")):
+            return text()
+
+    return text if digits is None else shown
 
 
 fields_of.register(Report, lambda report: report.fields)

@@ -12,7 +12,7 @@ from pyr_ch6.models.rpart.model import RpartModel
 from pyr_ch6.rbase.core.coercion import count_of, flag_of, integers, number_of, texts_of
 from pyr_ch6.rbase.core.registry import r_function
 from pyr_ch6.rbase.core.subclasses import Matrix
-from pyr_ch6.rbase.models.shapes import labelled, matrix, model_of
+from pyr_ch6.rbase.models.shapes import labelled, matrix, model_of, with_digits
 from pyr_ch6.rbase.vectors.factors import factor
 from pyr_ch6.rbase.vectors.indexing import field
 from pyr_ch6.rmath.options import given_digits
@@ -46,9 +46,10 @@ def printcp(x: Any, digits: Any = None) -> Any:
 
 
 @r_function("summary.rpart", package="rpart", invisible=True)
-def summary_rpart(object: Any, cp: Any = None) -> Any:
+def summary_rpart(object: Any, cp: Any = None, digits: Any = None) -> Any:
     """Print a tree's summary, as R does wherever it is called, and return the tree."""
-    print(model_of(object, RpartModel, "summary.rpart").summary(None if cp is None else number_of(cp, "cp")))
+    tree, least = model_of(object, RpartModel, "summary.rpart"), None if cp is None else number_of(cp, "cp")
+    print(with_digits(lambda: tree.summary(least), digits)())
     return object
 
 

@@ -7,7 +7,7 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from pyr_ch6.rbase.core.cells import shown_cells, single, words_of
-from pyr_ch6.rbase.core.coercion import number_of, strings
+from pyr_ch6.rbase.core.coercion import choice_of, flag_of, number_of, strings
 from pyr_ch6.rbase.core.items import dots
 from pyr_ch6.rbase.core.registry import r_function
 from pyr_ch6.rbase.core.values import Vector, is_frame, is_list, vector
@@ -26,6 +26,7 @@ __all__ = [
     "progress_bar",
     "readline",
     "set_progress",
+    "sink",
     "write",
     "write_lines",
 ]
@@ -115,6 +116,26 @@ def capture_output(*printers: Callable[[], Any], file: Any = None, append: bool 
         for printer in printers:
             printer()
     return strings(printed.getvalue().splitlines()) if file is None else emit(printed.getvalue(), file, append)
+
+
+class _Diverted(io.TextIOBase):
+    def __init__(self, file: Any, before: Any, is_split: bool) -> None:
+        self.file, self.before, self.is_split = as_path(file).absolute(), before, is_split
+
+    def write(self, text: str) -> int:
+        emit(text, str(self.file), append=True)
+        return self.before.write(text) if self.is_split else len(text)  # type: ignore[no-any-return]
+
+
+@r_function("sink", gives="nothing")
+def sink(file: Any = None, append: Any = False, type: Any = "output", split: Any = False) -> None:
+    """Send what is printed to a file or, without one, stop doing so."""
+    choice_of(type, "type", ["output"])
+    if file is not None:
+        emit("", file, flag_of(append, "append"))
+        sys.stdout = _Diverted(single(file, "file"), sys.stdout, flag_of(split, "split"))
+    elif isinstance(sys.stdout, _Diverted):
+        sys.stdout = sys.stdout.before
 
 
 @r_function("readline", gives="scalar", mode="character", complete=True)

@@ -1,7 +1,9 @@
 """R's ``print``."""
 
+import contextlib
+import io
 import itertools
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -11,6 +13,7 @@ import pandas as pd
 from pyr_ch6.core.text import Printed, Text
 from pyr_ch6.frames.counts import Counts, CrossCounts
 from pyr_ch6.rbase.core.cells import escaped, justified, shown_cells, single, text_array
+from pyr_ch6.rbase.core.classes import Classed, method_for
 from pyr_ch6.rbase.core.frame_parts import column_names, columns_of, row_labels
 from pyr_ch6.rbase.core.objects import classes_of
 from pyr_ch6.rbase.core.registry import r_function
@@ -34,7 +37,18 @@ from pyr_ch6.runtime.errors import InputError
 __all__ = ["get_option", "noquote", "options", "show"]
 
 _PLAIN_REPRS = (pd.Series.__repr__, pd.DataFrame.__repr__, Counts.__repr__, CrossCounts.__repr__)
-_PASSING_DIGITS_ON = ("lda", "qda", "prcomp", "htest", "multinom")
+_PASSING_DIGITS_ON = (
+    "lda",
+    "qda",
+    "prcomp",
+    "htest",
+    "multinom",
+    "summary.multinom",
+    "kmeans",
+    "boot",
+    "train",
+    "dist",
+)
 _OMITTED = " [ reached 'max' / getOption(\"max.print\") -- omitted {} ]"
 # Options that change results, each with the value that the helpers assume.
 _FIXED_OPTIONS = {
@@ -61,10 +75,10 @@ class Style:
 class Printout:
     """A result of which only the printed text is offered."""
 
-    lines: list[str]
+    lines: Callable[[], list[str]]
 
     def __str__(self) -> str:
-        return "\n".join(self.lines)
+        return "\n".join(self.lines())
 
 
 class Unquoted(pd.Series):
@@ -126,7 +140,9 @@ def lines_of(x: Any, style: Style, path: str = "") -> list[str]:
         x.show()
         return []
     if isinstance(x, Text | Printed) or hasattr(type(x), "has_own_text"):
-        return [str(x)]
+        return [_own_text(x, style.digits)]
+    if isinstance(x, Classed):
+        return _classed_lines(x, style, path)
     if type(x) in (tuple, dict):
         return _list_lines(x, style, path)
     has_own_text = isinstance(x, pd.Series | pd.DataFrame) and type(x).__repr__ not in _PLAIN_REPRS
@@ -140,8 +156,18 @@ def lines_of(x: Any, style: Style, path: str = "") -> list[str]:
 def _own_text(x: Any, digits: Any) -> str:
     if digits is None:
         return str(x)
-    with given_digits(int(single(digits, "digits")), everywhere=(classes_of(x) or ("",))[0] in _PASSING_DIGITS_ON):
+    everywhere = isinstance(x, Printout) or (classes_of(x) or ("",))[0] in _PASSING_DIGITS_ON
+    with given_digits(int(single(digits, "digits")), everywhere):
         return str(x)
+
+
+def _classed_lines(x: Classed, style: Style, path: str) -> list[str]:
+    method = method_for("print", x.classes)
+    if method is None:
+        return [*_list_lines(x, style, path), 'attr(,"class")', *lines_of(list(x.classes), style)]
+    with contextlib.redirect_stdout(io.StringIO()) as printed:
+        method(x, **{} if style.digits is None else {"digits": style.digits})
+    return printed.getvalue().removesuffix("\n").split("\n")
 
 
 def _list_lines(x: Any, style: Style, path: str) -> list[str]:

@@ -10,9 +10,9 @@ import pandas as pd
 from pyr_ch6.frames.counts import Counts, CrossCounts
 from pyr_ch6.rbase.core.cells import justified, shown_cells, words_of
 from pyr_ch6.rbase.core.coercion import as_mode, has_times, integers, items_of
-from pyr_ch6.rbase.core.frame_parts import column_names, columns_of
+from pyr_ch6.rbase.core.frame_parts import column_names, columns_of, matrix_title
 from pyr_ch6.rbase.core.registry import r_function
-from pyr_ch6.rbase.core.values import Vector, is_atomic, is_frame, is_list, labels, vector
+from pyr_ch6.rbase.core.values import NAN, Vector, is_atomic, is_frame, is_list, labels, vector
 from pyr_ch6.rbase.frames.data_frames import as_data_frame_matrix
 from pyr_ch6.rbase.vectors.dates import dates_of
 from pyr_ch6.rmath.layout import display_width, matrix_lines, named_vector_lines
@@ -38,8 +38,7 @@ class Summary(pd.Series):
         return shown_cells(numbers, digits) + [str(int(count)) for count in self.iloc[6:]]
 
     def text(self, digits: Any = None) -> str:
-        cells = ["" if cell == "NA" else cell for cell in self.cells(digits)]
-        return "\n".join(named_vector_lines(list(self.index), cells))
+        return "\n".join(named_vector_lines(list(self.index), self.cells(digits)))
 
     def __repr__(self) -> str:
         return self.text()
@@ -97,7 +96,7 @@ def _of_vector(x: Vector, digits: Any, maxsum: int) -> Any:
         pairs += gaps.items()
         return integers([count for _, count in pairs], labels([name for name, _ in pairs]))
     numbers = list(r_quantiles(present, np.arange(5) / 4)) if len(present) else [math.nan] * 5
-    numbers.insert(3, r_mean(present))
+    numbers.insert(3, r_mean(present) if len(present) else NAN)
     numbers = numbers if digits is None else [signif(number, int(digits)) for number in numbers]
     return Summary([*numbers, *gaps.values()], labels([*_STATISTICS, *gaps]), dtype=float)
 
@@ -106,13 +105,18 @@ def _of_frame(x: pd.DataFrame, digits: Any, maxsum: int) -> TextTable:
     titles, columns = [], []
     for name, column in zip(column_names(x), columns_of(x), strict=True):
         found = _of_vector(vector(column), 12, maxsum)
-        cells = found.cells(digits) if isinstance(found, Summary) else list(map(str, found))
+        inner = matrix_title(x, name) if found.dtype.kind == "f" else None
+        cells = found.cells(12 if inner else digits) if isinstance(found, Summary) else list(map(str, found))
         if found.dtype.kind == "f":
             cells[:6] = justified(cells[:6])
         else:
             cells = justified(cells, "right" if found.dtype.kind == "i" else "left")
         names = justified(list(found.index), "left")
         columns.append([f"{label}:{cell}  " for label, cell in zip(names, cells, strict=True)])
+        if inner:
+            columns[-1] = justified(columns[-1], "left")
+            titles.append(justified([f"{name}.{inner}"], "centre", len(columns[-1][0]))[0])
+            continue
         titles.append(" " * math.floor(display_width("".join(names[:1])) - display_width(name) / 2) + name)
     return _text_table(columns, [""] * max(map(len, columns), default=0), titles)
 

@@ -1,7 +1,7 @@
 """The chi-squared, correlation and t tests. SciPy is imported only when one is run."""
 
 import math
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -34,7 +34,7 @@ class HypothesisTest:
     """R's ``htest``."""
 
     fields: dict[str, Any]
-    details: tuple[str, ...] = ()
+    details: Callable[[], Sequence[str]] = tuple
 
     def __str__(self) -> str:
         digits, found = OPTIONS["digits"], self.fields
@@ -46,7 +46,7 @@ class HypothesisTest:
         ]
         figures.append(f"p-value {p}" if p.startswith("<") else f"p-value = {p}")
         heading = ["", f"\t{found['method'].strip()}", "", f"data:  {found['data.name']}"]
-        return "\n".join([*heading, ", ".join(figures), *self.details, ""])
+        return "\n".join([*heading, ", ".join(figures), *self.details(), ""])
 
 
 @fields_of.register
@@ -85,7 +85,7 @@ def table_summary(x: Any) -> Printout:
         figures = f"\tChisq = {format_number(round(statistic, 4), 4)}, df = {df}, p-value = {format_number(p, 4)}"
         lines += ["Test for independence of all factors:", figures]
         lines += ["\tChi-squared approximation may be incorrect"] * bool((expected < 5).any())
-    return Printout(lines)
+    return Printout(lambda: lines)
 
 
 @r_function("chisq.test", package="stats", labels="expressions")
@@ -159,8 +159,8 @@ def cor_test(x: Any, y: Any, *, method: str = "pearson", conf_level: float = 0.9
     return HypothesisTest(fields | {"conf.int": interval}, details)
 
 
-def details_of(alternative: str, level: float, interval: Floats, estimate: Any) -> tuple[str, ...]:
-    return (
+def details_of(alternative: str, level: float, interval: Floats, estimate: Any) -> Callable[[], Sequence[str]]:
+    return lambda: (
         f"alternative hypothesis: true {alternative}",
         f"{format_number(100 * level)} percent confidence interval:",
         " " + " ".join(format_numbers(interval, OPTIONS["digits"])),

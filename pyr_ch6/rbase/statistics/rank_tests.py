@@ -1,6 +1,7 @@
 """Tests by ranks, of normality and of paired or single shares. SciPy is imported only when one is run."""
 
 import math
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
@@ -18,7 +19,14 @@ from pyr_ch6.runtime.errors import InputError
 __all__ = ["binom_test", "kruskal_test", "mcnemar_test", "shapiro_test", "wilcox_test"]
 
 
-def _result(method: str, name: str, p: float, figures: dict[str, float], *details: str, **more: Any) -> HypothesisTest:
+def _result(
+    method: str,
+    name: str,
+    p: float,
+    figures: dict[str, float],
+    details: Callable[[], Sequence[str]] = tuple,
+    **more: Any,
+) -> HypothesisTest:
     """``figures`` are the statistic and any parameter."""
     named = [NamedFloat.of(figure, title) for title, figure in figures.items()]
     fields = dict(zip(("statistic", "parameter"), named, strict=False))
@@ -71,7 +79,7 @@ def wilcox_test(x: Any, y: Any = None, *, exact: Any = None, data: Any = None) -
     found = mannwhitneyu(*samples, method="exact" if is_exact else "asymptotic")
     method = f"Wilcoxon rank sum {'exact test' if is_exact else 'test with continuity correction'}"
     alternative = "alternative hypothesis: true location shift is not equal to 0"
-    return _result(method, name, found.pvalue, {"W": found.statistic}, alternative)
+    return _result(method, name, found.pvalue, {"W": found.statistic}, lambda: [alternative])
 
 
 @r_function("kruskal.test", package="stats", labels="expressions")
@@ -120,4 +128,4 @@ def binom_test(x: Any, n: Any, p: Any = 0.5, *, conf_level: Any = 0.95) -> Hypot
     details = details_of(f"probability of success is not equal to {format_number(share)}", level, interval, estimate)
     figures: dict[str, float] = {"number of successes": hits, "number of trials": trials}
     more = {"conf.int": interval, "estimate": estimate}
-    return _result("Exact binomial test", f"{name} and {n_name}", found.pvalue, figures, *details, **more)
+    return _result("Exact binomial test", f"{name} and {n_name}", found.pvalue, figures, details, **more)

@@ -20,7 +20,7 @@ from pyr_ch6.rbase.core.coercion import (
 )
 from pyr_ch6.rbase.core.items import dots
 from pyr_ch6.rbase.core.registry import r_function
-from pyr_ch6.rbase.core.values import Vector, is_atomic, is_frame, is_list, value, vector
+from pyr_ch6.rbase.core.values import NAN, Vector, is_atomic, is_frame, is_list, value, vector
 from pyr_ch6.rbase.texts.strings import paste
 from pyr_ch6.rbase.vectors.dates import formatted
 from pyr_ch6.rmath.numbers import format_c as c_number
@@ -134,7 +134,7 @@ def _converted(element: Any, mode: str, flags: str, width: int, precision: int |
         raise InputError(f"The format %{code} needs numbers, but got text. Use %s.")
     elif not math.isfinite(element):
         sign = "+" if "+" in flags and element > 0 else " " if " " in flags and not element < 0 and code != "d" else ""
-        text = sign + c_number(element, "").replace("NaN", "NA")
+        text = sign + ("NA" if math.isnan(element) and math.copysign(1, element) > 0 else c_number(element, ""))
     elif code in "dioxX" and element % 1:
         raise InputError(f"The format %{code} needs whole numbers, but got {element:g}. Use %f, %g or %s.")
     else:
@@ -170,6 +170,7 @@ def _filled(layout: str, given: list[Vector], rows: Any) -> Any:
         texts = per_distinct(data, lambda element, settings=settings: _converted(element, *settings), None)  # type: ignore[misc]
         if code != "s" and read.missing().any():
             texts[read.missing()] = _converted(math.nan, *settings)
+            texts[read.not_numbers()] = _converted(NAN, *settings) if read.mode == "double" else None
         result += texts
     return result + layout[end:]
 

@@ -18,6 +18,7 @@ from pyr_ch6.rbase.output.printing import Style, lines_of
 from pyr_ch6.rbase.training.trained import Trained
 from pyr_ch6.rbase.undrawn import on_plotting
 from pyr_ch6.rmath.collation import sorted_as_r
+from pyr_ch6.rmath.options import digits_less
 from pyr_ch6.rmath.stream import shared_stream
 from pyr_ch6.runtime.errors import InputError
 
@@ -46,7 +47,7 @@ class Importance:
         top = top.iloc[:, :1].set_axis(["Importance"], axis=1) if width == 2 else top
         notes = ["  variables are sorted by maximum importance across the classes"] * (width > 2)
         notes += [f"  only {_MOST_SHOWN} most important variables shown (out of {count})", ""] * (count > _MOST_SHOWN)
-        return "\n".join([f"{self.model} variable importance", "", *notes, *lines_of(top, Style(4))])
+        return "\n".join([f"{self.model} variable importance", "", *notes, *lines_of(top, Style(digits_less(3)))])
 
     def plot(self, ax: "Axes | None" = None) -> "Axes":
         return plot_importance(self.ranked().max(axis=1).to_frame("Importance"), _MOST_SHOWN, ax)

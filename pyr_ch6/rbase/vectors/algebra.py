@@ -18,7 +18,7 @@ from pyr_ch6.rbase.core.coercion import (
 )
 from pyr_ch6.rbase.core.registry import r_function
 from pyr_ch6.rbase.core.subclasses import Matrix
-from pyr_ch6.rbase.core.values import Vector, is_frame, value, vector
+from pyr_ch6.rbase.core.values import Vector, is_frame, value, vector, with_nan
 from pyr_ch6.rbase.vectors.matrices import col_means, col_sums, t, two_way
 from pyr_ch6.rbase.vectors.ordering import rank
 from pyr_ch6.rmath.sums import r_mean, r_variance
@@ -143,6 +143,7 @@ def _covariance(x: Any, y: Any, use: Any, method: Any, scaled: bool) -> Any:
         a, b = a[complete], b[complete]
     with np.errstate(all="ignore"):
         found = (_pairwise if rule.startswith("pairwise") and not complete.all() else _association)(a, b, kind, scaled)
+    found = with_nan(found, False)
     if scaled and y is None and len(a) > 1:
         np.fill_diagonal(found, np.rint(found.diagonal()) if rule.startswith("pairwise") else 1)
     if not any(side.is_matrix for side in given):

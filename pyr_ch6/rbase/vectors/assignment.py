@@ -9,6 +9,7 @@ import pandas as pd
 
 from pyr_ch6.frames.files.names import make_unique
 from pyr_ch6.rbase.core import values
+from pyr_ch6.rbase.core.classes import Classed, with_classes
 from pyr_ch6.rbase.core.coercion import (
     as_mode,
     cells_of,
@@ -21,6 +22,7 @@ from pyr_ch6.rbase.core.coercion import (
     stored_as,
     unfactored,
 )
+from pyr_ch6.rbase.core.frame_parts import note_column
 from pyr_ch6.rbase.core.positions import (
     ALL,
     NOWHERE,
@@ -63,7 +65,8 @@ def put(x: Any, *indices: Any, value: Any) -> Any:
             raise InputError("A list cannot go into a matrix, or take two indices. Use unlist() on the value.")
         if is_atomic(value) and vector(value).mode == "factor":
             value = as_mode(vector(value), "integer")
-        return _into_list(x, indices[0], None if value is None else items_of(value)[0])
+        changed = _into_list(x, indices[0], None if value is None else items_of(value)[0])
+        return with_classes(changed, x.classes) if isinstance(x, Classed) else changed
     if len(indices) == 1 and (quick := _one_of_its_kind(x, indices[0], value)) is not None:
         return quick
     target, new = vector(x), vector(value)
@@ -219,6 +222,8 @@ def _into_frame(x: pd.DataFrame, indices: Sequence[Any], new: Any) -> pd.DataFra
         else:
             name = added[position - width] if added else given_names[k] or f"V{position + 1}"
             x.insert(position, make_unique([*map(str, x.columns), name])[-1], part)
+        if is_all(i):
+            note_column(x, position, parts[k])
     return x
 
 

@@ -82,10 +82,8 @@ def is_infinite(x: Any) -> Any:
 
 @r_function("is.nan", mode="logical", complete=True)
 def is_nan(x: Any) -> Any:
-    """FALSE for each element. Missing numbers are refused, since NaN and NA are one value here."""
-    if vector(x).mode == "double" and any_na(x):
-        raise InputError("is.nan cannot tell NaN from NA, as pandas holds both alike. Use is.na if either will do.")
-    return _flags(vector(x), lambda v: np.zeros(len(v), dtype=bool))
+    """Which elements are NaN, as ``0 / 0`` is, and not NA."""
+    return _flags(vector(x), Vector.not_numbers)
 
 
 @r_function("ifelse")

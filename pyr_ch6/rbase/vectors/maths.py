@@ -23,7 +23,7 @@ from pyr_ch6.rbase.core.coercion import (
 from pyr_ch6.rbase.core.items import dots
 from pyr_ch6.rbase.core.positions import ALL
 from pyr_ch6.rbase.core.registry import declared, r_function
-from pyr_ch6.rbase.core.values import Vector, is_frame, value
+from pyr_ch6.rbase.core.values import Vector, is_frame, value, with_nan
 from pyr_ch6.rbase.vectors.indexing import take
 from pyr_ch6.rbase.vectors.operators import divide, paired, subtract
 from pyr_ch6.rmath import libm, numbers
@@ -51,6 +51,7 @@ def _each(x: Any, compute: Callable[[Floats], Any], keeps_whole: bool = False) -
         data = np.asarray(compute(read.data), dtype=np.float64)
         if (np.isnan(data) & ~read.missing()).any():
             warn("NaNs produced")
+        data = with_nan(data, read.not_numbers() | ~read.missing())
         return read.holding(data, "integer" if keeps_whole and read.mode != "double" else "double")
 
     return _per_column(x, apply)

@@ -32,6 +32,7 @@ from pyr_ch6.rbase.vectors.indexing import take
 from pyr_ch6.rmath import max_col as ties
 from pyr_ch6.rmath.layout import matrix_lines
 from pyr_ch6.rmath.numbers import format_numbers
+from pyr_ch6.rmath.options import digits_less
 from pyr_ch6.rmath.stream import shared_stream
 from pyr_ch6.runtime.arrays import Array
 from pyr_ch6.runtime.errors import InputError, warn
@@ -82,7 +83,7 @@ class Distances:
     def __str__(self) -> str:
         (side, _), cells = sides_of(self.square), grid_of(self.square)[1:, :-1]
         below, texts = np.tri(len(cells), dtype=bool), np.full(cells.shape, "", dtype=object)
-        texts[below] = format_numbers(cells[below])
+        texts[below] = format_numbers(cells[below], digits_less())
         names = [] if side is None else side.tolist()
         return "\n".join(matrix_lines(names[1:], list(zip(names, texts.T.tolist(), strict=False))))
 

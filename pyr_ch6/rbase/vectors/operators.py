@@ -28,7 +28,7 @@ from pyr_ch6.rbase.core.coercion import (
     within_integers,
 )
 from pyr_ch6.rbase.core.registry import Mode, r_function
-from pyr_ch6.rbase.core.values import Vector, blanks, is_atomic, is_frame, is_list, value, vector
+from pyr_ch6.rbase.core.values import NAN, Vector, blanks, is_atomic, is_frame, is_list, value, vector
 from pyr_ch6.rbase.undrawn import Undrawn
 from pyr_ch6.rmath import libm
 from pyr_ch6.runtime.arrays import Array, Floats
@@ -115,7 +115,7 @@ def _arithmetic(compute: Callable[[Floats, Floats], Array], x: Any, y: Any, keep
 
 
 def _whole(data: Floats) -> Floats:
-    return within_integers(np.where(np.isinf(data), math.nan, data + 0.0))
+    return within_integers(np.where(np.isfinite(data), data + 0.0, math.nan))
 
 
 @r_function("+")
@@ -156,13 +156,13 @@ def power(e1: Any, e2: Any) -> Any:
 def _power(base: Floats, exponent: Floats) -> Floats:
     result = base * base if (exponent == 2).all() else libm.power(base + 0.0, exponent)
     undefined = (base < 0) & (np.isinf(exponent) | (np.isinf(base) & (exponent % 1 != 0)))
-    return np.where(undefined, math.nan, result)
+    return np.where(undefined, NAN, result)
 
 
 @r_function("%%")
 def modulo(e1: Any, e2: Any) -> Any:
     """The remainder, with the sign of ``e2``."""
-    return _arithmetic(np.mod, e1, e2)
+    return _arithmetic(lambda a, b: np.where(b == 0, NAN, np.mod(a, b)), e1, e2)
 
 
 @r_function("%/%")

@@ -1,11 +1,13 @@
 """Set a value's class, length or attributes, as ``dput``'s output does."""
 
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from pyr_ch6.rbase.core import values
+from pyr_ch6.rbase.core.classes import METHODS, Classed, method_for, with_classes
 from pyr_ch6.rbase.core.coercion import as_mode, choice_of, count_of, items_of, stored, texts_of
 from pyr_ch6.rbase.core.items import dots
 from pyr_ch6.rbase.core.registry import Mode, r_function
@@ -13,9 +15,10 @@ from pyr_ch6.rbase.core.values import is_atomic, is_list, vector
 from pyr_ch6.rbase.vectors.attributes import length, set_dim, set_dimnames, set_names, set_rownames
 from pyr_ch6.rbase.vectors.factors import factor, set_levels
 from pyr_ch6.rbase.vectors.indexing import take
+from pyr_ch6.rbase.vectors.kinds import class_of
 from pyr_ch6.runtime.errors import InputError
 
-__all__ = ["set_attr", "set_class", "set_length", "set_mode", "with_attributes"]
+__all__ = ["set_attr", "set_class", "set_length", "set_method", "set_mode", "use_method", "with_attributes"]
 
 _MODES: dict[str, Mode] = {
     "numeric": "double",
@@ -45,7 +48,11 @@ def set_mode(x: Any, value: Any) -> Any:
 
 @r_function("class<-")
 def set_class(x: Any, value: Any) -> Any:
-    """Like ``mode<-``, but integers are already numeric. Other classes are not offered."""
+    """A list takes a class of the script's own. For a vector, it is like ``mode<-``."""
+    if is_list(x):
+        if built_in := {"data.frame", "factor", *_MODES}.intersection(texts_of(value)):
+            raise InputError(f"A list cannot be given the class {built_in.pop()!r}. Convert it with an as. function.")
+        return with_classes(x, texts_of(value))
     return x if texts_of(value) == ["numeric"] and vector(x).mode == "integer" else set_mode(x, value)
 
 
@@ -57,13 +64,14 @@ def set_length(x: Any, value: Any) -> Any:
 
 @r_function("attr<-")
 def set_attr(x: Any, which: Any, value: Any) -> Any:
-    """Set names, dim, dimnames, row.names or levels."""
+    """Set names, dim, dimnames, row.names, levels or class."""
     setters = {
         "names": set_names,
         "dim": set_dim,
         "dimnames": set_dimnames,
         "row.names": set_rownames,
         "levels": set_levels,
+        "class": set_class,
     }
     name = texts_of(which)[0]
     if name not in setters:
@@ -86,8 +94,25 @@ def with_attributes(data: Any, *items: Any, **named: Any) -> Any:
         data = pd.DataFrame(dict(zip(titles or (), map(stored, columns), strict=True)))
         if vector(given.get("row.names")).missing().any():  # c(NA, -n) stands for automatic names.
             del given["row.names"]
+    elif classes and not is_list(data):
+        raise InputError(f"The class {classes[0]!r} cannot be set: only a list takes a class of the script's own.")
     elif classes:
-        raise InputError(f"The class {classes[0]!r} cannot be set: only factors and data frames can be made so.")
+        data = set_class(data, classes)
     for name, value in given.items():
         data = set_attr(data, name, value)
     return data
+
+
+def set_method(name: str, function: Callable[..., Any]) -> None:
+    """Make the script's function a method, by its name in R."""
+    METHODS[name] = function
+
+
+def use_method(generic: str, otherwise: Callable[..., Any] | None, x: Any, /, *others: Any, **named: Any) -> Any:
+    """Call the script's method for the class of ``x``, or else R's own function."""
+    classes = texts_of(class_of(x)) if otherwise is None or isinstance(x, Classed) else []
+    implicit = ["double"] * (classes == ["numeric"]) + classes + ["numeric"] * (classes == ["integer"])
+    method = method_for(generic, [*implicit, *["default"] * (otherwise is None)]) or otherwise
+    if method is None:
+        raise InputError(f"{generic}() has no method for the class {classes[0]!r}.")
+    return method(x, *others, **named)

@@ -20,7 +20,7 @@ from pyr_ch6.rbase.core.coercion import (
 )
 from pyr_ch6.rbase.core.items import dots
 from pyr_ch6.rbase.core.registry import r_function
-from pyr_ch6.rbase.core.values import Vector, blanks, is_atomic, labels, value, vector
+from pyr_ch6.rbase.core.values import NAN, Vector, blanks, is_atomic, labels, value, vector
 from pyr_ch6.rmath.sums import r_mean, r_quantiles, r_sum, r_variance
 from pyr_ch6.runtime.arrays import Floats
 from pyr_ch6.runtime.errors import InputError, warn
@@ -36,6 +36,11 @@ def _arguments(items: Sequence[Any], named: Mapping[str, Any], na_rm: Any) -> li
     return [_known(cells_of(item.value), na_rm) for item in dots(items, named) if item.value is not None]
 
 
+def _missing_among(parts: Sequence[Vector]) -> np.float64:
+    """A total that is no number is NA if any of its parts is, and else NaN."""
+    return np.float64(math.nan if any((part.missing() & ~part.not_numbers()).any() for part in parts) else NAN)
+
+
 def _summary(x: Any, na_rm: Any, compute: Callable[[Floats], Any]) -> np.float64:
     data = _known(numeric(x), na_rm).data
     with np.errstate(all="ignore"):
@@ -48,14 +53,17 @@ def sum_(*items: Any, na_rm: Any = False, **named: Any) -> Any:
     parts = [numeric(part, "What is summed") for part in _arguments(items, named, na_rm)]
     with np.errstate(all="ignore"):
         total = r_sum(np.array([r_sum(p.data) if p.mode == "double" else p.data.sum() for p in parts]))
+    total = _missing_among(parts) if math.isnan(total) else total
     return one(total, "double" if any(part.mode == "double" for part in parts) or abs(total) >= 2**31 else "integer")
 
 
 @r_function("prod", gives="scalar", mode="double")
 def prod(*items: Any, na_rm: Any = False, **named: Any) -> Any:
     """The product of all the arguments."""
+    every = numeric(joined(_arguments(items, named, na_rm)))
     with np.errstate(all="ignore"):
-        return np.float64(numeric(joined(_arguments(items, named, na_rm))).data.prod(dtype=np.longdouble))
+        product = np.float64(every.data.prod(dtype=np.longdouble))
+    return _missing_among([every]) if math.isnan(product) else product
 
 
 def _extremes(parts: Sequence[Vector], ends: Sequence[Callable[[Floats], Any]]) -> Vector:
@@ -123,7 +131,8 @@ def mean(x: Any, trim: Any = 0, na_rm: Any = False) -> Any:
             data = np.sort(data)[cut : len(data) - cut]
         return r_mean(data) if read.mode == "double" else np.longdouble(data.sum()) / len(data)
 
-    return _summary(read, na_rm, compute)
+    found = _summary(read, na_rm, compute)
+    return _missing_among([_known(read, na_rm)]) if math.isnan(found) else found
 
 
 def _middle(data: Floats) -> float:

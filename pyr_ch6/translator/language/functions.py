@@ -9,6 +9,7 @@ from pyr_ch6.translator import analysis, variables
 from pyr_ch6.translator.arguments import is_empty, match, required
 from pyr_ch6.translator.calls import FUNCTION, Signature, helper_call
 from pyr_ch6.translator.code import NONE, Code, Power, invoke
+from pyr_ch6.translator.code import literal as constant
 from pyr_ch6.translator.kinds import TRUTH, UNKNOWN, Type, join
 from pyr_ch6.translator.layout import WIDTH, Line
 from pyr_ch6.translator.rules import RETURN, Sink, UntranslatableError, rule, statement
@@ -24,6 +25,10 @@ def define(t: Translator, literal: Node, name: str) -> None:
     parameters, body, type = _translated(t, literal)
     variables.write(t, name, type)
     _defined(t, python, parameters, body, type)
+    if (generic := t.own_classes.methods.get(name)) is not None:
+        if t.knows(generic) and t.own_classes.would_be_missed(name):
+            raise UntranslatableError(f"A method of {generic}() is not offered. Rename it, and call it by that name.")
+        t.emit(invoke("r.set_method", constant(name), Code(python)).text)
 
 
 @rule("function")

@@ -67,7 +67,7 @@ def _element(t: Translator, call: Call) -> Code:
         if index.type.mode == "character" and index.type.complete:
             name = index.type.constant if index.is_literal else None
             if name is None or indexed.type.columns is None or name in indexed.type.columns:
-                return subscript(indexed, index.text, indexed.type.column(name))
+                return variables.column_at(indexed, index, name)
         elif (names := _column_names(indexed.type, index)) and index.type.positive:
             return variables.column(indexed, names[0])
     is_atomic = indexed.type.kind in ("vector", "matrix", "table") and indexed.type.mode not in (None, "factor")
@@ -80,7 +80,7 @@ def _bracket(t: Translator, call: Call) -> Code:
     indexed, indices, options = _parts(t, call, "drop")
     if not indices or (indices == [ALL] and not options):
         return indexed
-    if indexed.type.kind == "frame" and len(indices) <= 2 and not options:
+    if indexed.type.kind == "frame" and len(indices) <= 2 and not options and not _may_drop(t, call, indexed, indices):
         if len(indices) == 1:
             selected = _columns(indexed, indices[0], drops=False) if indices[0].type.is_flat else None
         else:
@@ -96,6 +96,12 @@ def _bracket(t: Translator, call: Call) -> Code:
     ):
         return subscript(indexed, indices[0].text, known.but(kind="vector", held=indexed.type.held))
     return _by_helper(indexed, indices, options).typed(known)
+
+
+def _may_drop(t: Translator, call: Call, frame: Code, indices: Sequence[Code]) -> bool:
+    """R takes the rows of a frame of one column as a vector."""
+    is_of_rows = len(indices) == 2 and indices[1] is ALL
+    return is_of_rows and frame.type.columns is None and not t.frame_uses.show_a_frame(call)
 
 
 def _by_helper(indexed: Code, indices: Sequence[Code], options: dict[str, Code]) -> Code:
@@ -224,10 +230,10 @@ def _columns(frame: Code, index: Code, drops: bool) -> Code | None:
 def _columns_by_position(frame: Code, index: Code, drops: bool) -> Code | None:
     """Where the columns' names are not known. Like R, it raises if there are too few."""
     known, chosen = frame.type, index.type
-    if drops and chosen.kind == "scalar" and chosen.positive and known.plain:
+    if drops and chosen.kind == "scalar" and chosen.positive and known.plain and not known.has_row_names:
         return subscript(frame, f":, {shifted(index, -1)}", known.column(None), ".iloc")
     if drops and chosen.kind == "scalar" and chosen.mode == "character" and chosen.complete and known.plain:
-        return subscript(frame, index.text, known.column(None))
+        return variables.column_at(frame, index)
     is_spelt_out = index.as_list is not None or index.text.startswith("np.arange(")
     items = chosen.constant if is_spelt_out and known.columns is None and (drops or known.plain) else None
     if items and 1 < len(set(items)) == len(items) <= 6 and all(type(item) is int and item > 0 for item in items):
@@ -242,10 +248,10 @@ def _columns_by_position(frame: Code, index: Code, drops: bool) -> Code | None:
 def _put_field(t: Translator, call: Call) -> Code:
     node, name = _field_name(call)
     t.column_hints.add([name])
-    return with_column(t.expression(node), name, t.expression(call.operands[-1]))
+    return with_column(t, t.expression(node), name, t.expression(call.operands[-1]))
 
 
-def with_column(owner: Code, name: str, new: Code) -> Code:
+def with_column(t: Translator, owner: Code, name: str, new: Code) -> Code:
     """``owner$name <- new``."""
     known, given = owner.type, new.type
     helper = invoke("r.put_field", owner, literal(name), new if known.kind == "frame" else new.stored())
@@ -264,6 +270,9 @@ def with_column(owner: Code, name: str, new: Code) -> Code:
     if (
         is_keyword_name(name)
         and name != "self"
+        and not (
+            known.columns is None and t.frame_uses.has_scale
+        )  # The helper knows which columns R holds as matrices.
         and (is_text_or_truth or (given.kind == "vector" and given.shares_rows(known)))
     ):
         return invoke(f"{owner.atom}.assign", **{name: new}).typed(result)
@@ -301,7 +310,7 @@ def _put_element(t: Translator, call: Call) -> Code:
         and indices[0].is_literal
         and indices[0].type.mode == "character"
     ):
-        return with_column(owner, indices[0].type.constant, value)
+        return with_column(t, owner, indices[0].type.constant, value)
     known = owner.type.but(columns=None) if owner.type.kind == "frame" and len(indices) == 1 else UNKNOWN
     return invoke("r.put_element", owner, *indices, value=value.stored()).typed(known)
 
@@ -323,7 +332,7 @@ def _after_put(known: Type, indices: Sequence[Code], given: Type) -> Type:
     rows, length = (known.rows, known.length) if keeps_rows else (Rows(), None)
     if known.kind == "frame":
         rows, length = (known.rows, known.length) if len(indices) == 1 else (rows, length)
-        return Type("frame", rows=rows, length=length, plain=known.plain)
+        return Type("frame", rows=rows, length=length, plain=known.plain, has_row_names=known.has_row_names)
     if known.kind != "vector" or len(indices) > 1 or not given.is_flat:
         return UNKNOWN
     shape = known.holding(None).by_helper() if keeps_rows else Type("vector")

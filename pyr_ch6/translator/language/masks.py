@@ -70,7 +70,7 @@ def _within(t: Translator, call: Call, sink: Sink) -> None:
         made = {name: Code(t.scope.renamed[name], type) for name, type in t.scope.types.items()}
     # R appends new columns in the reverse of the order in which they were made.
     for name in reversed(made):
-        frame = with_column(frame, name, made[name])
+        frame = with_column(t, frame, name, made[name])
     t.deliver(frame, sink)
 
 
@@ -83,7 +83,7 @@ def _transform(t: Translator, call: Call) -> Code:
         for name, node in columns:
             if name is None:
                 raise UntranslatableError("Each new column needs a name.", node)
-            result = with_column(result, name, t.expression(node))
+            result = with_column(t, result, name, t.expression(node))
     return result
 
 

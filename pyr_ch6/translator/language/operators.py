@@ -1,5 +1,7 @@
 """Operators: Python's own where the types prove that they do what R's do, and otherwise a helper."""
 
+from dataclasses import replace
+
 from pyr_ch6.rsyntax.nodes import Call, function_name, unchain
 from pyr_ch6.translator.calls import OPERATOR_HELPERS
 from pyr_ch6.translator.code import Code, Power, infix, invoke, literal, shifted
@@ -31,13 +33,13 @@ def _operator(t: Translator, call: Call) -> Code:
     if code.type.tag == "plot":
         return undrawn_layers(t, [t.hold(code, first), *layers])
     for link in links:
-        code = binary(function_name(link) or "", code, t.expression(link.operands[1]))
+        code = _binary(function_name(link) or "", code, t.expression(link.operands[1]), bool(t.loop_depth))
     return code
 
 
-def binary(symbol: str, left: Code, right: Code) -> Code:
+def _binary(symbol: str, left: Code, right: Code, is_repeated: bool) -> Code:
     if symbol in _ARITHMETIC:
-        return _arithmetic(symbol, left, right)
+        return _arithmetic(symbol, left, right, is_repeated)
     if symbol in COMPARISONS:
         return compare(symbol, left, right)
     if symbol in ("&", "|"):
@@ -79,7 +81,30 @@ def _with(shape: Type, **changes: object) -> Type:
     return shape if shape.kind == "unknown" else shape.but(**changes)
 
 
-def _arithmetic(symbol: str, left: Code, right: Code) -> Code:
+def _may_overflow(symbol: str, a: Type, b: Type, is_repeated: bool) -> bool:
+    """R's integers turn NA past 2^31. What is known to be complete counts things, and one sum of such is far below."""
+    if symbol in "/^" or a.is_double or b.is_double or "logical" in (a.mode, b.mode):
+        return False
+    return symbol == "*" or is_repeated or not (a.complete and b.complete)
+
+
+def _as_r_holds(code: Code) -> Code:
+    """To the helpers, Python's own int is a double."""
+    is_count = code.type.held == "python" and code.type.mode == "integer"
+    return invoke("np.int64", code) if is_count else code
+
+
+def _as_double(code: Code, other: Code) -> Code:
+    """NumPy's integers stay integers beside Python's int, where R's become doubles."""
+    known = code.type
+    if known.held != "python" or not known.is_double or other.type.held == "python" or other.type.is_double:
+        return code
+    if code.is_literal:
+        return replace(code, text=f"{code}.0") if type(known.constant) is int else code
+    return code if type(known.constant) is float else invoke("float", code)
+
+
+def _arithmetic(symbol: str, left: Code, right: Code, is_repeated: bool) -> Code:
     # R can only be doing arithmetic on a minimum or maximum if that is a number.
     a, b = (Type("scalar", "double") if one.type.tag == "extreme" else one.type for one in (left, right))
     divides_safely = b.is_number and bool(b.constant) and right.is_literal
@@ -89,7 +114,10 @@ def _arithmetic(symbol: str, left: Code, right: Code) -> Code:
         mode="double" if numeric or a.is_number or b.is_number else None,
         complete=a.complete and b.complete and numeric and (symbol in "+-*" or (symbol == "/" and divides_safely)),
         positive=a.positive and b.positive and symbol in "+*",
+        is_double=symbol in "/^" or a.is_double or b.is_double,
     )
+    if _may_overflow(symbol, a, b, is_repeated):
+        return _helper(symbol, _with(shape, complete=False, positive=False), _as_r_holds(left), _as_r_holds(right))
     is_plain = _fit_together(a, b) and (numeric or a.is_number or b.is_number) and "factor" not in (a.mode, b.mode)
     is_plain = is_plain and all(one.complete for one in (a, b) if one.mode == "logical")
     if symbol == "/":
@@ -100,6 +128,8 @@ def _arithmetic(symbol: str, left: Code, right: Code) -> Code:
         shape = _with(shape, complete=is_plain and a.complete)
     if not is_plain:
         return _helper(symbol, shape.but(positive=False), left, right)
+    if symbol != "/" and not shape.positive:
+        left, right = _as_double(left, right), _as_double(right, left)
     return infix(left, "**" if symbol == "^" else symbol, right, _ARITHMETIC[symbol], shape)
 
 
@@ -149,11 +179,11 @@ def _unary(symbol: str, operand: Code) -> Code:
         return operand if known.is_numeric else _helper("+", UNKNOWN, operand, literal(0))
     if operand.is_literal and known.is_number and known.mode == "double":
         return literal(-known.constant)
-    if not known.is_numeric:
-        return invoke("r.negate", operand).typed(known.holding(None).by_helper())
+    if not (known.is_numeric and known.complete):  # Python's minus would turn NA into NaN.
+        return invoke("r.negate", operand).typed(known.holding(known.mode if known.is_numeric else None).by_helper())
     constant = [-item for item in known.constant] if isinstance(known.constant, list) else None
     result = known.holding(known.mode, known.complete)
-    result = _with(result, constant=constant, tag="negated" if known.positive else None)
+    result = _with(result, constant=constant, tag="negated" if known.positive else None, is_double=known.is_double)
     as_list = literal(constant).text if constant and operand.as_list else None
     return Code(f"-{operand.at(Power.EXPONENT)}", result, Power.UNARY, as_list=as_list)
 

@@ -78,6 +78,18 @@ def _system(t: Translator, call: Call) -> Code:
     return _left_out(t, call)
 
 
+@rule("source")
+def _source(t: Translator, call: Call) -> Code:
+    """The file's statements, translated in its place."""
+    if all(call.start != inclusion.end for inclusion in t.source.inclusions):
+        raise UntranslatableError(
+            "source() is offered at the top level, with only a file's name in quotes, for a file that is there now. "
+            "Put the file beside the script, or paste it in."
+        )
+    t.quote(call, "The lines above are from")
+    return NOTHING
+
+
 @rule("fix", "edit", "save.image")
 def _lost(t: Translator, call: Call) -> Code:
     """A comment, and a note."""

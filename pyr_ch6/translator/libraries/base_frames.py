@@ -1,5 +1,7 @@
 """pandas for base R's questions about a data frame, and the types of the frames that helpers return."""
 
+from collections.abc import Sequence
+
 from pyr_ch6.rsyntax.nodes import Name
 from pyr_ch6.translator.arguments import Bound
 from pyr_ch6.translator.code import Code, invoke, literal, subscript
@@ -96,12 +98,21 @@ def _renamed(t: Translator, bound: Bound) -> Code | None:
 @idiom("rownames<-", "row.names<-")
 def _relabelled(t: Translator, bound: Bound) -> Code | None:
     x = bound.named["x"].type
-    return bound.code(x.but(rows=Rows())) if x.kind in ("frame", "matrix") else None
+    return bound.code(x.but(rows=Rows(), has_row_names=x.kind == "frame")) if x.kind in ("frame", "matrix") else None
 
 
 @idiom("data.frame")
 def _data_frame(t: Translator, bound: Bound) -> Code | None:
-    return bound.code(Type("frame", rows=Rows(), columns=_bound_columns(bound), plain=True))
+    return bound.code(_made_of([dot.code for dot in bound.dots], bound).but(columns=_bound_columns(bound)))
+
+
+def _made_of(parts: Sequence[Code], bound: Bound) -> Type:
+    """A plain frame. It takes row names from a frame, a matrix or a vector that has them."""
+    has_names = "row.names" in bound.named or any(
+        known.has_row_names if known.kind == "frame" else known.held is None and known.constant is None
+        for known in (part.type for part in parts)
+    )
+    return Type("frame", rows=Rows(), plain=True, has_row_names=has_names)
 
 
 def _bound_columns(bound: Bound) -> dict[str, Type] | None:
@@ -127,7 +138,7 @@ def _as_data_frame(t: Translator, bound: Bound) -> Code | None:
         return x if x.type.plain else bound.code(Type("frame", rows=Rows(), columns=x.type.columns, plain=True))
     if (known := bound.named["x"].type).is_flat or known.kind == "unknown":
         label(bound, "x")
-    return bound.code(Type("frame", rows=Rows(), plain=True))
+    return bound.code(_made_of([] if known.kind == "table" else [bound.named["x"]], bound))
 
 
 @idiom("read.csv", "read.csv2", "read.table", "read.delim", "merge", "expand.grid")
@@ -135,7 +146,7 @@ def _plain_frame(t: Translator, bound: Bound) -> Code | None:
     file = bound.named.get("file")
     if file is not None and t.folder is not None and isinstance(file.type.constant, str):
         t.column_hints.add_header_of(t.folder / file.type.constant)
-    return bound.code(Type("frame", rows=Rows(), plain=True))
+    return bound.code(_made_of([], bound))
 
 
 @idiom("cbind", "rbind")
@@ -144,7 +155,8 @@ def _bind(t: Translator, bound: Bound) -> Code | None:
     frames = [known for known in types if known.kind == "frame"]
     if frames:
         columns = _bound_columns(bound) if bound.helper.function.__name__ == "cbind" else None
-        return bound.code(Type("frame", rows=Rows(), columns=columns, plain=all(one.plain for one in types)))
+        known = Type("frame", rows=Rows(), columns=columns, plain=all(one.plain for one in types))
+        return bound.code(known.but(has_row_names=any(one.has_row_names for one in frames)))
     return bound.code(Type("matrix")) if types and all(one.is_flat or one.kind == "matrix" for one in types) else None
 
 

@@ -29,6 +29,8 @@ def _sample(t: Translator, bound: Bound) -> Code | None:
     size, replace, prob = (bound.named.get(name) for name in ("size", "replace", "prob"))
     count = _population_size(x)
     are_plain = (size is None or size.type.is_number) and (replace is None or replace.is_literal)
+    # 1:0 has two elements. Asked for more than it has, pr.sample raises.
+    are_plain = are_plain and (size is not None or x.type.tag != "1:count")
     if count is None or not are_plain or (prob is not None and prob.as_list is None):
         is_long = x.type.kind == "vector" and (x.type.length or 0) > 1
         return bound.code(Type("atomic", x.type.mode, x.type.complete)) if is_long else None
@@ -52,5 +54,5 @@ def _draws(t: Translator, bound: Bound) -> Code | None:
     count = bound.named["n"]
     length = count.type.constant if count.is_literal and count.type.positive else None
     rows = count.type.detail if count.type.tag == "count" else None
-    known = Type("vector", "double", True, "array", rows or Rows(), length)
+    known = Type("vector", "double", True, "array", rows or Rows(), length, is_double=True)
     return Code(f"p{bound.code()}", known)

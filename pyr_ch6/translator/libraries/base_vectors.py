@@ -51,13 +51,11 @@ def _total(t: Translator, bound: Bound) -> Code | None:
     x, name = bound.only, bound.helper.function.__name__.rstrip("_")
     if x is not None and x.type.is_mask:
         is_sum = name == "sum"
-        return Code(
-            f"{x.atom}.{name}()", Type("scalar", "integer" if is_sum else "double", is_sum or bool(x.type.length))
-        )
+        known = Type("scalar", "integer" if is_sum else "double", is_sum or bool(x.type.length), is_double=not is_sum)
+        return Code(f"{x.atom}.{name}()", known)
     is_complete = x is not None and x.type.complete and x.type.mode in MODES[:3]
-    return bound.code(
-        Type("scalar", "double", is_complete and x is not None and (name == "sum" or bool(x.type.length)))
-    )
+    is_complete = is_complete and x is not None and (name == "sum" or bool(x.type.length))
+    return bound.code(Type("scalar", "double", is_complete, is_double=name == "mean"))
 
 
 @idiom("min", "max")
@@ -74,7 +72,8 @@ def _mathematical(t: Translator, bound: Bound) -> Code | None:
     if len(bound.named) > 1 and any(code.type.kind != "scalar" for code in list(bound.named.values())[1:]):
         return bound.code(UNKNOWN)
     is_total = name in ("exp", "abs", "round", "signif", "floor", "ceiling", "trunc")
-    return bound.code(x.holding("double", x.complete and is_total).by_helper())
+    known = x.holding("double", x.complete and is_total).by_helper()
+    return bound.code(known.but(is_double=known.is_flat and name != "abs"))
 
 
 @idiom("ifelse")
@@ -116,7 +115,7 @@ def _coerced(t: Translator, bound: Bound) -> Code | None:
     mode: Mode = "character" if name == "as_character" else "logical" if name == "as_logical" else "double"
     if mode == "character" and not x.complete and x.kind == "scalar":
         return None
-    return bound.code(Type(x.kind, mode, is_safe, length=x.length))
+    return bound.code(Type(x.kind, mode, is_safe, length=x.length, is_double=name == "as_numeric"))
 
 
 @idiom("is.na")

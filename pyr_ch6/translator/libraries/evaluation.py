@@ -166,7 +166,8 @@ def _from_formula(t: Translator, formula: Code, data: Node | None) -> tuple[list
         raise UntranslatableError("A curve is offered for a formula that is written out as response ~ predictor.")
     if data is None:
         return [t.expression(side) for side in sides], sides
-    with t.columns_of(t.variable(t.expression(data), "data")):
+    frame = t.variable(t.expression(data), "data")
+    with t.columns_of(frame.typed(frame.type.but(has_row_names=False))):  # Here R's columns do take them.
         return [t.expression(side) for side in sides], sides
 
 

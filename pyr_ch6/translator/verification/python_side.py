@@ -77,6 +77,7 @@ class Run:
         self.shown: list[Any] = []
         self.canvas: list[Any] = []  # How much has been drawn on each device.
         self.console, self.is_printing = io.StringIO(), False
+        self.stdout: Any = self.console  # Until the script calls sink().
         self.trainings: weakref.WeakKeyDictionary[Model[Any], Training] = weakref.WeakKeyDictionary()
         # The models that the current statement names, fits or asks: the cross-check's steps, and any new rows.
         self.used: dict[Model[Any], tuple[set[str], Any]] = {}
@@ -124,17 +125,20 @@ class Run:
         return marked
 
     def step(self, code: str, is_last: bool) -> Outcome:
-        self.shown, self.used, self.console = [], {}, io.StringIO()
+        self.shown, self.used = [], {}
+        self.console.seek(0)
+        self.console.truncate()
         failure: BaseException | None = None
         may_mutate = is_last
         try:
-            with contextlib.redirect_stdout(self.console), warnings.catch_warnings(action="ignore"):
+            with contextlib.redirect_stdout(self.stdout), warnings.catch_warnings(action="ignore"):
                 tree = ast.parse(code)
                 may_mutate = may_mutate or any(map(self._may_mutate, ast.walk(tree)))
                 for node in ast.walk(tree):
                     if isinstance(node, ast.Name) and isinstance(model := self.variables.get(node.id), Model):
                         self._use(model)
                 exec(compile(tree, "<translation>", "exec"), self.variables)
+                self.stdout = sys.stdout
         except (Exception, SystemExit) as error:
             failure = error
         canvas, self.canvas = self.canvas, [device.n_calls for device in pages.DEVICES]

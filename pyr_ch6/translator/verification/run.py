@@ -98,6 +98,7 @@ class _Run:
         self.console, self.n_read = scratch / "printed", 0
         self.syntax = {step.r_code: parse_program(step.r_code)[0] for step in translation.steps}
         self.folder = _working_folder(translation, list(self.syntax.values()))
+        self.has_sunk = any(analysis.called_name(node) == "sink" for node in analysis.walk([*self.syntax.values()]))
         self.tolerance, self.timings = ROUNDING, Timings()
         self.checks: list[Check] = []
         self.statements: list[Statement] = []
@@ -261,7 +262,8 @@ class _Run:
             elif ours is None or theirs is None:
                 self.check(name, Comparison(f"only {'R' if ours is None else 'Python'} wrote it"))
             else:
-                left, right = (content.decode(errors="backslashreplace") for content in (ours, theirs))
+                texts = (content.decode(errors="backslashreplace") for content in (ours, theirs))
+                left, right = map(printed.without_incidentals, texts) if self.has_sunk else texts
                 self.check(name, printed.compare_text(left, right, self.tolerance))
 
     def check(self, name: str, result: Comparison, fact: str = "", tolerance: Close | None = None) -> bool:

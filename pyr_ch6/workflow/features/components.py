@@ -13,6 +13,7 @@ from pyr_ch6.core.training import Inputs, Origin, Request, build_frame, prepare
 from pyr_ch6.frames.labelled import DataFrame, Series, named_rows, named_vector
 from pyr_ch6.rmath.layout import number_matrix_lines, vector_lines
 from pyr_ch6.rmath.numbers import format_numbers, round_as_r
+from pyr_ch6.rmath.options import digits_less
 from pyr_ch6.runtime.arrays import Floats
 from pyr_ch6.runtime.errors import FormulaError, InputError, listing
 from pyr_ch6.runtime.figures import axes_or_new
@@ -37,7 +38,7 @@ def importance_lines(rotation: Rotation) -> list[str]:
     )
     rows: Sequence[Floats] = [rotation.sdev, round_as_r(shares, 5), round_as_r(shares.cumsum(), 5)]
     labels = ["Standard deviation", "Proportion of Variance", "Cumulative Proportion"]
-    return [title, *number_matrix_lines(labels, names, [row[:kept] for row in rows], digits=4)]
+    return [title, *number_matrix_lines(labels, names, [row[:kept] for row in rows], digits=digits_less(3))]
 
 
 def _variance_shares(rotation: Rotation) -> Floats:
