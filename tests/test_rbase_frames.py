@@ -74,6 +74,12 @@ def test_files_are_found_and_read_as_in_r(tmp_path):
     assert not misprints(cases[:3], f'folder <- "{tmp_path}"') + misprints(cases[3:], f'folder <- "{tmp_path}"')
 
 
+def test_a_nul_in_a_file_is_refused_with_its_line(tmp_path):
+    (tmp_path / "d.csv").write_bytes(b"a,b\n1,x\0\n")
+    with pytest.raises(InputError, match="Line 2 holds a NUL"):
+        r.read_csv(str(tmp_path / "d.csv"))
+
+
 def test_a_url_is_fetched_when_the_script_runs(tmp_path):
     (tmp_path / "d.csv").write_text("a\n1\n")
     handler = functools.partial(http.server.SimpleHTTPRequestHandler, directory=tmp_path)

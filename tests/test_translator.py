@@ -279,3 +279,29 @@ def test_another_encoding_is_named(tmp_path):
     with pytest.raises(pr.InputError, match=r"line 2.*cp1252"):
         pr.translate(script)
     assert ran(pr.translate(script, encoding="cp1252").code)[0]["y"] == "é"
+
+
+def test_a_sourced_file_is_reported_at_the_line_that_sources_it(tmp_path):
+    (tmp_path / "inner.R").write_text("one <- 1\n")
+    (tmp_path / "outer.R").write_text('source("inner.R")\n\ntwo <- one + 1\nunheard_of()\n')
+    (tmp_path / "main.R").write_text('# Start\nsource("outer.R")\nnor_this(two)\nsource("absent.R")\n')
+    translation = pr.translate(tmp_path / "main.R")
+    assert [(problem.line, problem.message[:28]) for problem in translation.problems] == [
+        (2, "In outer.R: The function 'un"),
+        (3, "The function 'nor_this' has "),
+        (4, "source() is offered at the t"),
+    ]
+    assert [step.r_line for step in translation.steps] == [2, 3, 4]
+
+
+@pytest.mark.parametrize(("text", "message"), [('source("a.R")', "source itself"), ("x <- )", r"In .*a\.R, which")])
+def test_a_sourced_file_that_cannot_be_read_is_named(tmp_path, text, message):
+    (tmp_path / "a.R").write_text(text)
+    (tmp_path / "main.R").write_text('source("a.R")')
+    with pytest.raises(pr.InputError, match=message):
+        pr.translate(tmp_path / "main.R")
+
+
+def test_a_method_that_would_be_passed_over_is_refused():
+    script = 'x <- structure(list(), class = "mine"); head.mine <- function(x) 1; head(x)'
+    assert "A method of head()" in pr.translate(script).problems[0].message

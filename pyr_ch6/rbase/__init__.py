@@ -34,6 +34,7 @@ from pyr_ch6.rbase.statistics.distributions import *
 from pyr_ch6.rbase.statistics.draws import *
 from pyr_ch6.rbase.statistics.hypotheses import *
 from pyr_ch6.rbase.statistics.rank_tests import *
+from pyr_ch6.rbase.statistics.share_tests import *
 from pyr_ch6.rbase.texts.formatting import *
 from pyr_ch6.rbase.texts.formatting import format_ as format
 from pyr_ch6.rbase.texts.patterns import *
@@ -42,6 +43,7 @@ from pyr_ch6.rbase.tidy.display import *
 from pyr_ch6.rbase.tidy.files import *
 from pyr_ch6.rbase.tidy.joining import *
 from pyr_ch6.rbase.tidy.levels import *
+from pyr_ch6.rbase.tidy.pieces import *
 from pyr_ch6.rbase.tidy.recoding import *
 from pyr_ch6.rbase.tidy.reshaping import *
 from pyr_ch6.rbase.tidy.rows import *

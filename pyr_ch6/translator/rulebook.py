@@ -10,7 +10,14 @@ from pyr_ch6.translator import language, libraries
 from pyr_ch6.translator.rules import RULES, STATEMENTS
 
 # Whose functions a module's rules are for, where no helper or twin says.
-_PACKAGES = {"dplyr": "dplyr", "tidyr": "tidyr", "purrr": "purrr", "pipes": "magrittr", "tuning": "e1071"}
+_PACKAGES = {
+    "dplyr": "dplyr",
+    "tidyr": "tidyr",
+    "purrr": "purrr",
+    "plyr": "plyr",
+    "pipes": "magrittr",
+    "tuning": "e1071",
+}
 
 
 @functools.cache

@@ -2,6 +2,7 @@
 
 from pyr_ch6.rbase.evaluation.confusion import *
 from pyr_ch6.rbase.evaluation.cross_table import *
+from pyr_ch6.rbase.evaluation.curve_tests import *
 from pyr_ch6.rbase.evaluation.curves import *
 from pyr_ch6.rbase.evaluation.cutoffs import *
 from pyr_ch6.rbase.evaluation.preprocessing import *

@@ -36,7 +36,7 @@ __all__ = [
 ]
 
 
-@r_function("confusionMatrix", package="caret", ignores_others=True, lacks=("norm",))
+@r_function("confusionMatrix", package="caret", ignores_others=True)
 def confusion_matrix(
     data: Any,
     reference: Any = None,
@@ -44,8 +44,12 @@ def confusion_matrix(
     dnn: Any = None,
     prevalence: Any = None,
     mode: Any = "sens_spec",
-) -> ConfusionMatrix:
-    """``pr.confusion_matrix`` of two factors, paired by position, or of a table."""
+    *,
+    norm: Any = None,
+) -> Any:
+    """``pr.confusion_matrix`` of two factors, paired by position, or of a table; or that of a ``train``."""
+    if hasattr(type(data), "confusion"):
+        return data.confusion(norm or reference or "overall")
     read = vector(data)
     options: dict[str, Any] = {"mode": choice_of(mode, "mode", ("sens_spec", "prec_recall", "everything"))}
     if prevalence is not None:

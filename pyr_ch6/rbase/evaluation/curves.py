@@ -1,8 +1,6 @@
 """pROC's curves, areas, intervals and points."""
 
 import itertools
-import math
-import statistics
 from dataclasses import dataclass
 from typing import Any
 
@@ -22,11 +20,9 @@ from pyr_ch6.rbase.core.coercion import (
 )
 from pyr_ch6.rbase.core.objects import classes_of, fields_of
 from pyr_ch6.rbase.core.registry import r_function
-from pyr_ch6.rbase.core.subclasses import NamedFloat
 from pyr_ch6.rbase.core.values import Vector, is_frame, value, vector
 from pyr_ch6.rbase.evaluation.splits import per_row
 from pyr_ch6.rbase.models.shapes import Fields, Report, constant, in_r_order, matrix, numbers
-from pyr_ch6.rbase.statistics.hypotheses import HypothesisTest, details_of
 from pyr_ch6.rbase.vectors.factors import as_factor
 from pyr_ch6.rbase.vectors.matrices import as_matrix
 from pyr_ch6.rmath.numbers import format_c, format_number
@@ -36,7 +32,7 @@ from pyr_ch6.runtime.errors import InputError
 from pyr_ch6.workflow.evaluation import roc as public
 from pyr_ch6.workflow.evaluation.roc import Roc
 
-__all__ = ["auc", "ci_auc", "col_auc", "coords", "multiclass_roc", "roc", "roc_test"]
+__all__ = ["auc", "ci_auc", "col_auc", "coords", "multiclass_roc", "roc"]
 
 LACKS = ("controls", "cases", "smooth", "partial.auc", "ci.method", "method", "of", "density.controls", "density.cases")
 _POINT = ("threshold", "specificity", "sensitivity")
@@ -73,6 +69,7 @@ class Curve(Roc):
     predictor: Vector
     scale: int
     conf_level: float | None
+    is_from_formula: bool = False
 
     def _lines(self) -> list[str]:
         interval = [] if self.conf_level is None else [repr(ci_auc(self, conf_level=self.conf_level))]
@@ -147,6 +144,7 @@ def roc(
     ci: Any = False,
     conf_level: Any = 0.95,
     titles: Any = ("response", "predictor"),
+    from_formula: bool = False,
 ) -> Curve:
     """``pr.roc``, with pROC's fields and text. ``titles`` are the two arguments as the script wrote them."""
     scores, wanted = _scores(predictor), None if levels is None else texts_of(levels)
@@ -154,7 +152,7 @@ def roc(
     made = public.roc(per_row(as_factor(response), "response"), scores.data, levels=wanted, direction=side)
     scale, level = 100 if flag_of(percent, "percent") else 1, number_of(conf_level, "conf.level")
     named = (made.tally, made.levels, made.direction, titles[0], titles[1])
-    return Curve(*named, vector(response), scores, scale, level if flag_of(ci, "ci") else None)
+    return Curve(*named, vector(response), scores, scale, level if flag_of(ci, "ci") else None, from_formula)
 
 
 def _curve(x: Any) -> Curve:
@@ -262,35 +260,6 @@ def multiclass_roc(
     offered = {"levels": constant(strings(classes)), "auc": constant(area)}
     fields = in_r_order("response predictor percent levels rocs auc call", offered)
     return Report(constant(text), ("mv.multiclass.roc" if kind else "multiclass.roc",), fields)
-
-
-@r_function("roc.test", package="pROC", r_names={"first": "roc1", "second": "roc2"})
-def roc_test(
-    first: Any, second: Any, method: Any = "delong", *, paired: Any = True, titles: Any = ("roc1", "roc2")
-) -> HypothesisTest:
-    """DeLong's two-sided test of two curves for the same rows."""
-    choice_of(method, "method", ("delong",))
-    curves = _curve(first), _curve(second)
-    rows = [[curve.rows_of(level).tolist() for level in curve.levels] for curve in curves]
-    is_alike = len({(curve.levels, curve.direction, curve.scale, len(curve.response)) for curve in curves}) == 1
-    if not (flag_of(paired, "paired") and is_alike and rows[0] == rows[1]):
-        raise InputError("roc.test() is offered for two curves of the same response, rows and direction.")
-    gaps = [ours - theirs for ours, theirs in zip(*(curve.placements() for curve in curves), strict=True)]
-    spread, gap = math.sqrt(sum(part.var(ddof=1) / len(part) for part in gaps)), first.auc - second.auc
-    z = gap / spread if spread else math.copysign(math.inf, gap) if gap else 0.0
-    interval = gap + statistics.NormalDist().inv_cdf(0.975) * spread * np.array([-1, 1])
-    estimate = numbers([curve.auc * curve.scale for curve in curves], ["AUC of roc1", "AUC of roc2"])
-    fields = {
-        "alternative": "two.sided",
-        "estimate": estimate,
-        "statistic": NamedFloat.of(z, "Z"),
-        "method": "DeLong's test for two correlated ROC curves",
-        "conf.int": interval,
-        "p.value": math.erfc(abs(z) / math.sqrt(2)),
-        "data.name": " and ".join(titles),
-    }
-    details = details_of("difference in AUC is not equal to 0", 0.95, interval, estimate)
-    return HypothesisTest(fields, details)
 
 
 @r_function("colAUC", package="caTools", gives="matrix", mode="double", r_names={"x": "X", "plot": "plotROC"})

@@ -13,12 +13,20 @@ from pyr_ch6.rbase.core.registry import r_function
 from pyr_ch6.rbase.core.subclasses import Matrix
 from pyr_ch6.rbase.core.values import is_frame, labels, vector
 from pyr_ch6.rbase.frames.data_frames import as_data_frame
-from pyr_ch6.rmath.stream import shared_stream
+from pyr_ch6.rmath.stream import RRandom, shared_stream
 from pyr_ch6.runtime.arrays import Ints
 from pyr_ch6.runtime.errors import InputError
 from pyr_ch6.workflow.evaluation import splits
 
-__all__ = ["create_data_partition", "create_folds", "down_sample", "sample_split", "up_sample"]
+__all__ = [
+    "create_data_partition",
+    "create_folds",
+    "create_multi_folds",
+    "create_resample",
+    "down_sample",
+    "sample_split",
+    "up_sample",
+]
 
 
 def per_row(x: Any, what: str) -> Value:
@@ -56,6 +64,23 @@ def create_folds(y: Any, k: Any = 10, list: Any = True, return_train: Any = Fals
         per_row(y, "y"), count_of(k, "k"), list=as_list, return_train=for_training, keep_r_defects=True
     )
     return numbered("Fold", folds) if as_list else folds + 1
+
+
+@r_function("createMultiFolds", package="caret", gives="list", draws=True)
+def create_multi_folds(y: Any, k: Any = 10, times: Any = 5) -> Any:
+    """The training rows of each fold, for several rounds of ``createFolds``."""
+    rounds = numbered(".Rep", [np.arange(0)] * count_of(times, "times"))
+    return {name + suffix: rows for suffix in rounds for name, rows in create_folds(y, k, True, True).items()}
+
+
+@r_function("createResample", package="caret", gives="list", draws=True)
+def create_resample(y: Any, times: Any = 10) -> Any:
+    """The sorted rows of each bootstrap sample."""
+    return bootstrap_samples(len(vector(y)), count_of(times, "times"), shared_stream())
+
+
+def bootstrap_samples(n_rows: int, count: int, rng: RRandom) -> dict[str, Ints]:
+    return numbered("Resample", [np.sort(rng.indices(n_rows, n_rows, True)) for _ in range(count)])
 
 
 @r_function(

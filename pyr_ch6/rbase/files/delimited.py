@@ -12,7 +12,7 @@ from pyr_ch6.frames.files.delimited import regular_block
 from pyr_ch6.frames.files.formats import COMPRESSIONS, suffix_of
 from pyr_ch6.frames.values import LARGEST_INTEGER
 from pyr_ch6.rbase.core.frame_parts import as_column
-from pyr_ch6.rbase.core.values import Vector
+from pyr_ch6.rbase.core.values import Vector, with_nan
 from pyr_ch6.runtime.errors import InputError
 from pyr_ch6.runtime.files import as_path
 
@@ -158,4 +158,5 @@ def pandas_column(column: pl.Series) -> Any:
     if column.dtype == pl.String:
         return column.to_pandas().array
     mode: Any = "logical" if column.dtype == pl.Boolean else "integer" if column.dtype.is_integer() else "double"
-    return as_column(Vector(column.cast(pl.Float64).to_numpy(writable=True), mode))
+    numbers = column.cast(pl.Float64)
+    return as_column(Vector(with_nan(numbers.to_numpy(writable=True), numbers.is_not_null().to_numpy()), mode))

@@ -22,7 +22,6 @@ _R_NAMES = {
     "col_classes": "colClasses",
     "strings_as_factors": "stringsAsFactors",
     "file_encoding": "fileEncoding",
-    "skip_nul": "skipNul",
 }
 _FIRST_ROWS = 5  # R counts the columns in these.
 
@@ -64,6 +63,11 @@ def read_table(
     with naming_the_file(source):
         codec = file_encoding or ("latin1" if encoding == "latin1" else "")
         content = "\n".join(words_of(text)) if file is None else delimited.file_text(source, codec)
+        if "\0" in content:
+            line = content.count("\n", 0, content.index("\0")) + 1
+            raise InputError(
+                f'Line {line:,} holds a NUL. If the file is UTF-16, give fileEncoding = "UTF-16"; else mend it.'
+            )
         content = "".join(content.split("\n", int(skip))[int(skip) :])
         head, _ = delimited.split_rows(content, dialect, _FIRST_ROWS)
         if not head:

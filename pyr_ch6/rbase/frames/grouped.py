@@ -52,9 +52,12 @@ def formula_sides(formula: str, data: Any) -> tuple[list[Item], list[Item]]:
     tree = parse_expression(formula)
     if not isinstance(tree, Call) or function_name(tree) != "~" or data is None:
         raise InputError(f"This needs a formula and the data frame that holds its variables; got {formula!r}.")
+    computed_by_script = data if isinstance(data, dict) else {}
     frame, mentioned = as_data_frame(data), {name.name for name in names_in(tree)}
 
     def variables(name: str | None, node: Node) -> list[Item]:
+        if (text := node.name if isinstance(node, Name) else label(node)) in computed_by_script:
+            return [Item(name or text, as_column(computed_by_script[text]))]
         if isinstance(node, Name):
             names = [each for each in column_names(frame) if each not in mentioned] if node.name == "." else [node.name]
             return [Item(name or each, column_named(frame, each)) for each in names]

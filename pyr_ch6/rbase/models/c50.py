@@ -12,9 +12,10 @@ from pyr_ch6.rbase.core.registry import r_function
 from pyr_ch6.rbase.models import shapes
 from pyr_ch6.rbase.models.predicting import predicts
 from pyr_ch6.rbase.models.variables import new_rows
+from pyr_ch6.rmath.stream import shared_stream
 from pyr_ch6.runtime.errors import InputError, warn
 
-__all__ = ["c5_importance"]
+__all__ = ["c5_control", "c5_importance"]
 
 
 @fields_of.register
@@ -50,3 +51,28 @@ def c5_importance(object: Any, metric: Any = "usage") -> pd.DataFrame:
     choice_of(metric, "metric", ("usage",))
     usage = shapes.model_of(object, C50Model, "C5imp").usage
     return pd.DataFrame({"Overall": [float(f"{share:.2f}") for share in usage]}, usage.index)
+
+
+_R_NAMES = {"no_global_pruning": "noGlobalPruning", "cf": "CF", "min_cases": "minCases"}
+_R_NAMES |= {"fuzzy_threshold": "fuzzyThreshold", "early_stopping": "earlyStopping"}
+
+
+@r_function("C5.0Control", package="C50", gives="list", r_names=_R_NAMES, draws=True)
+def c5_control(
+    subset: Any = True,
+    bands: Any = 0,
+    winnow: Any = False,
+    no_global_pruning: Any = False,
+    cf: Any = 0.25,
+    min_cases: Any = 2,
+    fuzzy_threshold: Any = False,
+    sample: Any = 0,
+    seed: Any = None,
+    early_stopping: Any = True,
+    label: Any = "outcome",
+) -> dict[str, Any]:
+    """The settings of C5.0, as a list. As in R, making it draws a seed."""
+    first = {"subset": subset, "bands": bands, "winnow": winnow, "noGlobalPruning": no_global_pruning, "CF": cf}
+    second = {"minCases": min_cases, "fuzzyThreshold": fuzzy_threshold, "sample": sample}
+    seed = np.int64(shared_stream().indices(4096, 1)[0] if seed is None else count_of(seed, "seed") % 4096)
+    return first | second | {"earlyStopping": early_stopping, "label": label, "seed": seed}

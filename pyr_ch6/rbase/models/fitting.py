@@ -45,6 +45,8 @@ def fit(function: Callable[..., Any], formula: Any = None, data: Any = None, /, 
     request, outside = data_arguments(function.__name__, formula, data, arguments)
     extras = {name: arguments.pop(name) for name in ("xtest", "ytest", "do_trace") if name in arguments}
     settings = settings_from(declaration_named(function.__name__), arguments)
+    if isinstance(control := arguments.get("control"), dict) and "seed" in control:
+        request["seed"] = 1  # The list has made the model's one draw.
     fit_data = functools.partial(function, **request)
     model: Any = fit_with_extras(fit_data, settings, **extras) if extras else fit_data(**settings)
     OUTSIDE[model.origin] = outside

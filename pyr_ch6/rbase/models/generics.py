@@ -2,13 +2,13 @@
 
 import math
 from collections.abc import Callable
-from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from pyr_ch6.core.model import Model
+from pyr_ch6.frames.printed_frame import printed_frame
 from pyr_ch6.models.discriminant.model import LdaModel
 from pyr_ch6.models.glm import stepwise, tables
 from pyr_ch6.models.glm.glm_model import GlmModel
@@ -24,14 +24,16 @@ from pyr_ch6.rbase.core.registry import r_function
 from pyr_ch6.rbase.core.values import is_list
 from pyr_ch6.rbase.models.formulas import as_formula
 from pyr_ch6.rbase.models.predicting import predict
-from pyr_ch6.rbase.models.shapes import Report, array, labelled, model_of, numbers, result_names, term_names
+from pyr_ch6.rbase.models.shapes import Summarised, array, labelled, model_of, numbers, result_names, term_names
 from pyr_ch6.rbase.models.variables import OUTSIDE
-from pyr_ch6.rbase.output.printing import Printout
+from pyr_ch6.rbase.output.printing import Printout, Style, frame_lines
 from pyr_ch6.rbase.vectors.indexing import field
 from pyr_ch6.rmath.layout import matrix_lines, pad_to_widest
 from pyr_ch6.rmath.numbers import format_number, format_numbers
 from pyr_ch6.rmath.options import digits_less, given_digits
 from pyr_ch6.rmath.tables import anova_lines, zap_small
+from pyr_ch6.rsyntax.parser import parse_expression
+from pyr_ch6.rsyntax.printer import label
 from pyr_ch6.runtime.errors import InputError
 
 __all__ = [
@@ -128,9 +130,36 @@ def _test(test: Any) -> Any:
     return None if test is None else "none" if test is False else choice_of(test, "test", _TESTS)
 
 
+def _multinom_tests(models: list[MultinomModel], test: str | None) -> pd.DataFrame:
+    from scipy.special import chdtr
+
+    if len({(model.origin.n_rows, model.levels) for model in models}) > 1 or test not in (None, "Chisq"):
+        raise InputError('anova() needs models of the same rows and classes, and takes test = "Chisq" only.')
+    models = sorted(models, key=lambda model: model.edf)
+    df = np.array([model.origin.n_rows * (len(model.levels) - 1.0) - model.edf for model in models])
+    deviances = np.array([model.deviance for model in models])
+    gaps = [np.r_[np.nan, -np.diff(each)] for each in (df, deviances)]
+    columns = {
+        "Model": [label(parse_expression(as_formula(model)).operands[-1]) for model in models],  # type: ignore[union-attr]
+        "Resid. df": df,
+        "Resid. Dev": deviances,
+        "Test": ["", *(f"{k} vs {k + 1}" for k in range(1, len(models)))],
+        "   Df": gaps[0],
+        "LR stat.": gaps[1],
+        "Pr(Chi)": np.r_[np.nan, 1 - chdtr(*gaps)[1:]],
+    }
+    heading = ["Likelihood ratio tests of Multinomial Models", "", f"Response: {models[0].origin.response_name}"]
+    lines = frame_lines(pd.DataFrame(columns), Style(na=""))
+    return printed_frame(columns, [str(k + 1) for k in range(len(models))], heading + lines, has_table=True)
+
+
 @r_function("anova", package="stats", lacks=("dispersion", "scale"))
 def anova(object: Any, *others: Any, test: Any = None) -> Any:
-    """The model's ``anova``."""
+    """The model's ``anova``; of several from ``multinom``, their likelihood ratio tests."""
+    if isinstance(object, MultinomModel) and others:
+        return _multinom_tests(
+            [model_of(getattr(one, "value", one), MultinomModel, "anova") for one in (object, *others)], _test(test)
+        )
     first, *rest = (model_of(getattr(one, "value", one), LinearModel, "anova") for one in (object, *others))
     return first.anova(*rest, test=_test(test) if rest or isinstance(first, GlmModel) else None)
 
@@ -162,17 +191,7 @@ def model_frame(model: Any) -> Any:
     return field(model_of(model, LinearModel, "model.frame"), "model")
 
 
-@dataclass(frozen=True, eq=False, repr=False)
-class Aov(Report):
-    """R's ``aov``, which has an lm's fields."""
-
-    table: Printout
-
-    def summary(self) -> Printout:
-        return self.table
-
-
-def aov(model: LpmModel) -> Aov:
+def aov(model: LpmModel) -> Summarised:
     """Of an lm: its ``summary`` is the table of the analysis of variance."""
     table = model.anova()
     columns = {str(title): table[title].to_numpy() for title in table}
@@ -188,7 +207,7 @@ def aov(model: LpmModel) -> Aov:
         with given_digits(digits_less(3)):
             return anova_lines(pad_to_widest(names), columns)
 
-    return Aov(text, ("aov", "lm"), fields_of(model) or {}, Printout(lines))
+    return Summarised(text, ("aov", "lm"), fields_of(model) or {}, lambda: Printout(lines))
 
 
 @r_function("step", "stepAIC", package="stats", ignores_others=True, lacks=("keep", "test"))

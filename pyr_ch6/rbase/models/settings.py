@@ -73,7 +73,7 @@ def _readings(setting: Setting, given: Any) -> Iterator[Any]:
 
 def settings_from(declaration: type[Spec[Any]], given: Mapping[str, Any]) -> dict[str, Any]:
     """Settings by our names. A list such as ``control`` or a family is taken apart."""
-    known, by_r_name = settings_of(declaration), setting_names(declaration)
+    known, by_r_name = settings_of(declaration), setting_names(declaration) | dict(call_of(declaration).listed_as)
     flat: dict[str, Any] = {}
     for name, item in given.items():
         item = item() if name == "family" and callable(item) else item
@@ -84,7 +84,10 @@ def settings_from(declaration: type[Spec[Any]], given: Mapping[str, Any]) -> dic
         elif isinstance(item, dict) or is_frame(item):
             if call_of(declaration).lists.get(name) == RPART_CONTROL:  # Its defaults replace the model's own.
                 item = rpart_control(**{choice_of(key, name, list(rpart_control())): item[key] for key in item})
-            inner = {key: item[key] for key in item if key not in idle_names(declaration)}
+            # An option that is not offered may still be listed as off.
+            listed = call_of(declaration).lists.get(name, "").split()
+            off = [key for key in item if key in listed and key not in by_r_name and not np.any(item[key])]
+            inner = {key: item[key] for key in item if key not in (*idle_names(declaration), *off, "seed")}
             flat |= {by_r_name[choice_of(key, name, list(by_r_name))]: one for key, one in inner.items()}
         elif item is not None and not (isinstance(item, tuple) and not item):
             raise SettingError(f"{declaration.name} has no setting {name!r}. {suggestion(name, known, 'settings')}")

@@ -141,6 +141,13 @@ def with_digits(text: Callable[[], str], digits: Any) -> Callable[[], str]:
     return text if digits is None else shown
 
 
+@dataclass(frozen=True, eq=False, repr=False)
+class Summarised(Report):
+    """One that has a ``summary`` too."""
+
+    summary: Callable[[], Any]
+
+
 fields_of.register(Report, lambda report: report.fields)
 classes_of.register(Report, lambda report: report.classes)
 

@@ -31,6 +31,10 @@ __all__ = [
     "write_lines",
 ]
 
+# As R does, write an escape for a letter that the console's encoding lacks, rather than stop the script.
+if isinstance(sys.stdout, io.TextIOWrapper) and not sys.stdout.encoding.lower().startswith("utf"):
+    sys.stdout.reconfigure(errors="backslashreplace")
+
 
 def emit(text: str, file: Any, append: bool = False) -> None:
     """An empty ``file`` is the console."""

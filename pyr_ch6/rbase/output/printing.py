@@ -189,7 +189,7 @@ def frame_lines(x: pd.DataFrame, style: Style) -> list[str]:
     columns = []
     for name, column in zip(column_names(x), columns_of(shown), strict=True):
         read = vector(column)
-        cells = shown_cells(read, style.digits)
+        cells = shown_cells(read, style.digits, na=style.na)
         cells = cells if read.mode in ("character", "factor") else justified(cells)
         title, *cells = justified([escaped(name), *cells], side)
         columns.append((title, cells))

@@ -26,7 +26,7 @@ from pyr_ch6.rmath.tables import format_p_values
 from pyr_ch6.runtime.arrays import Floats
 from pyr_ch6.runtime.errors import InputError, warn
 
-__all__ = ["chisq_test", "cor_test", "t_test"]
+__all__ = ["chisq_test", "cor_test", "format_pval", "t_test"]
 
 
 @dataclass(frozen=True)
@@ -39,10 +39,11 @@ class HypothesisTest:
     def __str__(self) -> str:
         digits, found = OPTIONS["digits"], self.fields
         p = format_p_values([found["p.value"]], max(digits - 3, 1))[0]
+        parts = [vector(found[k]) for k in ("statistic", "parameter") if k in found]
         figures = [
-            f"{found[k].name} = {format_number(found[k], max(digits - 2, 1))}"
-            for k in ("statistic", "parameter")
-            if k in found
+            f"{name} = {format_number(number, max(digits - 2, 1))}"
+            for part in parts
+            for name, number in zip(part.names or (), part.data, strict=True)
         ]
         figures.append(f"p-value {p}" if p.startswith("<") else f"p-value = {p}")
         heading = ["", f"\t{found['method'].strip()}", "", f"data:  {found['data.name']}"]
@@ -55,6 +56,20 @@ def _(x: HypothesisTest) -> Mapping[str, Callable[[], Any] | None]:
 
 
 classes_of.register(HypothesisTest, lambda x: ("htest",))
+
+
+def result_of(
+    method: str,
+    name: str,
+    p: float,
+    figures: dict[str, float],
+    details: Callable[[], Sequence[str]] = tuple,
+    **more: Any,
+) -> HypothesisTest:
+    """``figures`` are the statistic and any parameter."""
+    named = [NamedFloat.of(figure, title) for title, figure in figures.items()]
+    fields = dict(zip(("statistic", "parameter"), named, strict=False))
+    return HypothesisTest(fields | {"p.value": float(p), **more, "method": method, "data.name": name}, details)
 
 
 def with_label(x: Any, default: str) -> tuple[Any, str]:
@@ -155,18 +170,23 @@ def cor_test(x: Any, y: Any, *, method: str = "pearson", conf_level: float = 0.9
         "p.value": 2 * stdtr(df, -abs(t)),
     }
     fields |= {"estimate": named, "method": "Pearson's product-moment correlation", "data.name": f"{name} and {y_name}"}
-    details = details_of("correlation is not equal to 0", conf_level, interval, named)
+    details = details_of("true correlation is not equal to 0", conf_level, interval, named)
     return HypothesisTest(fields | {"conf.int": interval}, details)
 
 
-def details_of(alternative: str, level: float, interval: Floats, estimate: Any) -> Callable[[], Sequence[str]]:
-    return lambda: (
-        f"alternative hypothesis: true {alternative}",
-        f"{format_number(100 * level)} percent confidence interval:",
-        " " + " ".join(format_numbers(interval, OPTIONS["digits"])),
-        "sample estimates:",
-        *lines_of(estimate, Style()),
-    )
+def details_of(alternative: str, level: float, interval: Floats | None, estimate: Any) -> Callable[[], Sequence[str]]:
+    def lines() -> list[str]:
+        limits = (
+            []
+            if interval is None
+            else [
+                f"{format_number(100 * level)} percent confidence interval:",
+                " " + " ".join(format_numbers(interval)),
+            ]
+        )
+        return [f"alternative hypothesis: {alternative}", *limits, "sample estimates:", *lines_of(estimate, Style())]
+
+    return lines
 
 
 @r_function("t.test", package="stats", labels="expressions")
@@ -221,7 +241,17 @@ def t_test(
     )
     estimate = pd.Series(means, labels(titles))
     relation = "not equal to" if side == "two.sided" else f"{side} than"
-    details = details_of(f"{subject} is {relation} {format_number(mu)}", conf_level, interval, estimate)
+    details = details_of(f"true {subject} is {relation} {format_number(mu)}", conf_level, interval, estimate)
     fields = {"statistic": NamedFloat.of(t, "t"), "parameter": NamedFloat.of(df, "df"), "p.value": p_value}
     fields |= {"conf.int": interval, "estimate": estimate, "null.value": NamedFloat.of(mu, subject), "stderr": error}
     return HypothesisTest(fields | {"alternative": side, "method": method, "data.name": name}, details)
+
+
+@r_function("format.pval", gives="atomic", mode="character", complete=True)
+def format_pval(pv: Any, digits: Any = None) -> Any:
+    """p-values as text."""
+    read = numeric(pv, "pv").bare()
+    texts = format_p_values(
+        read.data, max(OPTIONS["digits"] - 2, 1) if digits is None else int(number_of(digits, "digits"))
+    )
+    return value(read.holding(np.array(texts, dtype=object), "character"))

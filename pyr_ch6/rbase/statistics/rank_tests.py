@@ -1,36 +1,21 @@
-"""Tests by ranks, of normality and of paired or single shares. SciPy is imported only when one is run."""
+"""Tests by ranks, of normality and of variances. SciPy is imported only when one is run."""
 
-import math
-from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
-from pyr_ch6.rbase.core.coercion import as_formula_factor, cells_of, count_of, flag_of, grid_of, number_of, numeric
+from pyr_ch6.rbase.core.coercion import as_formula_factor, flag_of, number_of, numeric
 from pyr_ch6.rbase.core.registry import r_function
 from pyr_ch6.rbase.core.subclasses import NamedFloat
-from pyr_ch6.rbase.core.values import vector
+from pyr_ch6.rbase.core.values import labels, vector
 from pyr_ch6.rbase.frames.grouped import formula_sides
-from pyr_ch6.rbase.statistics.hypotheses import HypothesisTest, details_of, with_label
-from pyr_ch6.rmath.numbers import format_number
+from pyr_ch6.rbase.statistics.hypotheses import HypothesisTest, details_of, result_of, with_label
+from pyr_ch6.rmath.sums import r_variance
 from pyr_ch6.runtime.arrays import Floats
 from pyr_ch6.runtime.errors import InputError
 
-__all__ = ["binom_test", "kruskal_test", "mcnemar_test", "shapiro_test", "wilcox_test"]
-
-
-def _result(
-    method: str,
-    name: str,
-    p: float,
-    figures: dict[str, float],
-    details: Callable[[], Sequence[str]] = tuple,
-    **more: Any,
-) -> HypothesisTest:
-    """``figures`` are the statistic and any parameter."""
-    named = [NamedFloat.of(figure, title) for title, figure in figures.items()]
-    fields = dict(zip(("statistic", "parameter"), named, strict=False))
-    return HypothesisTest(fields | {"p.value": float(p), **more, "method": method, "data.name": name}, details)
+__all__ = ["kruskal_test", "shapiro_test", "var_test", "wilcox_test"]
 
 
 def _present(x: Any) -> Floats:
@@ -62,7 +47,7 @@ def shapiro_test(x: Any) -> HypothesisTest:
     if not 3 <= len(numbers) <= 5000 or not np.ptp(numbers):
         raise InputError("shapiro.test needs from 3 to 5,000 values, not all the same.")
     found = shapiro(numbers)
-    return _result("Shapiro-Wilk normality test", name, found.pvalue, {"W": found.statistic})
+    return result_of("Shapiro-Wilk normality test", name, found.pvalue, {"W": found.statistic})
 
 
 @r_function("wilcox.test", package="stats", labels="expressions")
@@ -79,7 +64,7 @@ def wilcox_test(x: Any, y: Any = None, *, exact: Any = None, data: Any = None) -
     found = mannwhitneyu(*samples, method="exact" if is_exact else "asymptotic")
     method = f"Wilcoxon rank sum {'exact test' if is_exact else 'test with continuity correction'}"
     alternative = "alternative hypothesis: true location shift is not equal to 0"
-    return _result(method, name, found.pvalue, {"W": found.statistic}, lambda: [alternative])
+    return result_of(method, name, found.pvalue, {"W": found.statistic}, lambda: [alternative])
 
 
 @r_function("kruskal.test", package="stats", labels="expressions")
@@ -92,40 +77,27 @@ def kruskal_test(x: Any, g: Any = None, *, data: Any = None) -> HypothesisTest:
         raise InputError("kruskal.test needs at least two groups.")
     found = kruskal(*samples)
     figures = {"Kruskal-Wallis chi-squared": found.statistic, "df": len(samples) - 1}
-    return _result("Kruskal-Wallis rank sum test", name, found.pvalue, figures)
+    return result_of("Kruskal-Wallis rank sum test", name, found.pvalue, figures)
 
 
-@r_function("mcnemar.test", package="stats", labels="expressions")
-def mcnemar_test(x: Any, *, correct: Any = True) -> HypothesisTest:
-    """McNemar's test of a square table's symmetry."""
-    from scipy.special import chdtrc
+@r_function("var.test", package="stats", labels="expressions")
+def var_test(x: Any, y: Any = None, *, conf_level: Any = 0.95, data: Any = None) -> HypothesisTest:
+    """The two-sided F test of two variances."""
+    from scipy.stats import f
 
-    x, name = with_label(x, "x")
-    counts = grid_of(numeric(cells_of(x)))
-    if counts.ndim != 2 or not 1 < len(counts) == counts.shape[1]:
-        raise InputError("mcnemar.test needs a square table with at least two rows.")
-    above = np.triu_indices(len(counts), 1)
-    gaps, df = np.abs(counts - counts.T)[above], math.comb(len(counts), 2)
-    is_corrected = bool(flag_of(correct, "correct") and df == 1 and gaps.any())
-    with np.errstate(all="ignore"):
-        statistic = ((gaps - is_corrected) ** 2 / (counts + counts.T)[above]).sum()
-    method = "McNemar's Chi-squared test" + " with continuity correction" * is_corrected
-    return _result(method, name, chdtrc(df, statistic), {"McNemar's chi-squared": statistic, "df": df})
-
-
-@r_function("binom.test", package="stats", labels="expressions")
-def binom_test(x: Any, n: Any, p: Any = 0.5, *, conf_level: Any = 0.95) -> HypothesisTest:
-    """The exact two-sided test of a share."""
-    from scipy.stats import binomtest
-
-    (x, name), (n, n_name) = with_label(x, "x"), with_label(n, "n")
-    share, level = number_of(p, "p"), number_of(conf_level, "conf.level")
-    hits, trials = count_of(x, "x"), count_of(n, "n")
-    if not (hits <= trials > 0 and 0 <= share <= 1 and 0 < level < 1):
-        raise InputError("binom.test needs x from 0 to n, and p and conf.level between 0 and 1.")
-    found = binomtest(hits, trials, share)
-    interval, estimate = np.array(found.proportion_ci(level)), NamedFloat.of(hits / trials, "probability of success")
-    details = details_of(f"probability of success is not equal to {format_number(share)}", level, interval, estimate)
-    figures: dict[str, float] = {"number of successes": hits, "number of trials": trials}
-    more = {"conf.int": interval, "estimate": estimate}
-    return _result("Exact binomial test", f"{name} and {n_name}", found.pvalue, figures, details, **more)
+    samples, name = _samples(x, y, data, is_grouping=False)
+    if len(samples) != 2 or min(map(len, samples)) < 2:
+        raise InputError("var.test needs two samples of at least two values.")
+    ratio, df = r_variance(samples[0]) / r_variance(samples[1]), [len(sample) - 1.0 for sample in samples]
+    level, estimate = number_of(conf_level, "conf.level"), NamedFloat.of(ratio, "ratio of variances")
+    interval = ratio / f.ppf([(1 + level) / 2, (1 - level) / 2], *df)
+    details = details_of("true ratio of variances is not equal to 1", level, interval, estimate)
+    more = {"parameter": pd.Series(df, labels(["num df", "denom df"])), "conf.int": interval, "estimate": estimate}
+    return result_of(
+        "F test to compare two variances",
+        name,
+        2 * min(f.cdf(ratio, *df), f.sf(ratio, *df)),
+        {"F": ratio},
+        details,
+        **more,
+    )

@@ -12,7 +12,7 @@ from pyr_ch6.rbase.core.registry import r_function
 from pyr_ch6.rbase.core.values import vector
 from pyr_ch6.rbase.evaluation.confusion import post_resample
 from pyr_ch6.rbase.evaluation.curves import auc, roc
-from pyr_ch6.rbase.evaluation.splits import numbered, per_row
+from pyr_ch6.rbase.evaluation.splits import bootstrap_samples, numbered, per_row
 from pyr_ch6.rbase.models.shapes import Fields, constant, numbers
 from pyr_ch6.rbase.vectors.indexing import element
 from pyr_ch6.rmath.stream import RRandom
@@ -61,7 +61,7 @@ class Control:
                 raise InputError(f"index must list rows from 1 to {n_rows:,}.")
             return self.index
         if self.method == "boot":
-            return numbered("Resample", [np.sort(rng.indices(n_rows, n_rows, True)) for _ in range(self.number)])
+            return bootstrap_samples(n_rows, self.number, rng)
         if self.method == "LGOCV":
             drawn = splits.create_data_partition(per_row(y, "y"), self.p, times=self.number, seed=rng.fresh_seed)
             return numbered("Resample", drawn if self.number > 1 else [drawn])

@@ -1,5 +1,6 @@
 """caret's ``varImp``."""
 
+import itertools
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
@@ -13,8 +14,11 @@ from pyr_ch6.models.rpart.model import RpartModel
 from pyr_ch6.rbase.core.coercion import flag_of
 from pyr_ch6.rbase.core.objects import classes_of, fields_of
 from pyr_ch6.rbase.core.registry import r_function
+from pyr_ch6.rbase.core.values import labels
+from pyr_ch6.rbase.evaluation.curves import col_auc
 from pyr_ch6.rbase.models.shapes import constant, term_names
 from pyr_ch6.rbase.output.printing import Style, lines_of
+from pyr_ch6.rbase.training.methods import levels_of
 from pyr_ch6.rbase.training.trained import Trained
 from pyr_ch6.rbase.undrawn import on_plotting
 from pyr_ch6.rmath.collation import sorted_as_r
@@ -76,6 +80,16 @@ def _by_class(forest: RandomForestModel, is_scaled: bool) -> pd.DataFrame:
     return pd.DataFrame(cells, pd.Index(table.index.tolist(), dtype=object), list(forest.seen_levels))
 
 
+def _by_area(trained: Trained) -> pd.DataFrame:
+    """For a model without a measure of its own: each predictor's best area between a class and any other."""
+    if trained.blueprint is not None and list(trained.x) != list(trained.blueprint.inputs):
+        raise InputError(f"varImp() of {trained.name} is offered for predictors that are plain numeric columns.")
+    levels, areas = levels_of(trained.y), np.asarray(col_auc(trained.x, trained.y))
+    pairs = list(itertools.combinations(levels, 2))
+    best = {level: areas[[level in pair for pair in pairs]].max(axis=0) for level in levels}
+    return pd.DataFrame(best, labels(list(trained.x)))
+
+
 def _overall(model: Any, is_scaled: bool = True) -> pd.DataFrame:
     if isinstance(model, RpartModel):
         found = _of_tree(model)
@@ -96,8 +110,9 @@ def var_imp(object: Any, *, scale: Any = True) -> Any:
     """The importance of each predictor of a glm, lm, tree or forest, or of one that ``train`` has fitted."""
     if not isinstance(object, Trained):
         return _overall(object, flag_of(scale, "scale"))
-    found = _overall(object.model)
+    is_filtered = object.name in ("knn", "lda", "qda")
+    found = _by_area(object) if is_filtered else _overall(object.model)
     if flag_of(scale, "scale"):
         found = found - found.to_numpy().min()
         found = found / found.to_numpy().max() * 100
-    return Importance(found, object.name)
+    return Importance(found, "ROC curve" if is_filtered else object.name)

@@ -1,5 +1,6 @@
 """caret's ``train``: try each setting on each resample, and fit the best to all the rows."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
@@ -7,28 +8,22 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from pyr_ch6.frames.blueprint import Blueprint
-from pyr_ch6.frames.design import Coding
 from pyr_ch6.frames.files.names import make_names
-from pyr_ch6.frames.model_frame import build_model_frame, na_action_named
-from pyr_ch6.frames.terms import expand_formula
-from pyr_ch6.frames.values import Factor
 from pyr_ch6.rbase.core.cells import shown_cells
 from pyr_ch6.rbase.core.coercion import count_of, field_of, flag_of, items_of, stored, texts_of
-from pyr_ch6.rbase.core.values import Vector, is_frame, value, vector
+from pyr_ch6.rbase.core.values import is_frame, vector
 from pyr_ch6.rbase.evaluation.confusion import post_resample
 from pyr_ch6.rbase.evaluation.preprocessing import Preprocessing, pre_process
+from pyr_ch6.rbase.frames import tables
 from pyr_ch6.rbase.frames.merging import merge
-from pyr_ch6.rbase.models.fitting import data_arguments
 from pyr_ch6.rbase.models.predicting import predict
-from pyr_ch6.rbase.models.variables import predictor_frame
 from pyr_ch6.rbase.training.control import USE_TUNE, Control, train_control
 from pyr_ch6.rbase.training.methods import METHODS, Method, levels_of
-from pyr_ch6.rbase.training.trained import Trained, dummy_columns, get_train_perf
+from pyr_ch6.rbase.training.rows import training_rows
+from pyr_ch6.rbase.training.trained import Trained, get_train_perf
 from pyr_ch6.rbase.vectors.factors import as_factor
 from pyr_ch6.rmath.draws import set_seed
 from pyr_ch6.rmath.stream import shared_stream, stream_for
-from pyr_ch6.rsyntax.nodes import names_in
 from pyr_ch6.runtime.arrays import Array, Ints
 from pyr_ch6.runtime.errors import InputError, listing, noting_warnings, warn
 from pyr_ch6.runtime.threads import Progress
@@ -38,29 +33,6 @@ __all__ = ["get_train_perf", "train"]
 
 _LOSSES = ("RMSE", "logLoss", "MAE")
 _TRIAL_ROWS = 10
-
-
-def _training_rows(
-    first: Any, second: Any, arguments: dict[str, Any]
-) -> tuple[pd.DataFrame, Any, Blueprint | None, tuple[int, int]]:
-    """The predictors, the response, the formula's blueprint, and the numbers of rows and predictors given."""
-    if not isinstance(first, str):
-        if is_frame(second) or len(vector(second)) != len(x := predictor_frame(first)):
-            raise InputError("y must be a vector with a value for each row of x.")
-        return x, second, None, x.shape
-    request = data_arguments("glm", first, second, arguments)[0]
-    table, action = request["data"], na_action_named(request["na_action"] or "fail")
-    terms = expand_formula(request["formula"], table.names)
-    frame = build_model_frame(terms, table, subset=request.get("subset"), na_action=action, keep_unused_levels=True)
-    blueprint, design = Blueprint.learn(frame, Coding())
-    y, index = frame.values[0], second.index if is_frame(second) else pd.RangeIndex(table.n_rows)
-    read = (
-        Vector(y.codes, "factor", y.levels)
-        if isinstance(y, Factor)
-        else vector(y.values == 1 if y.kind == "logical" else y.values)
-    )
-    used = {name.name for variable in terms.variables[1:] for name in names_in(variable.expression)} & {*table.names}
-    return dummy_columns(design, index[frame.rows]), value(read), blueprint.forgetful(), (table.n_rows, len(used))
 
 
 def _checked_response(y: Any, name: str, control: Control) -> Any:
@@ -160,18 +132,21 @@ class _Search:
         return self.scores(pd.DataFrame(trial | {"rowIndex": stream.indices(n_rows, count) + 1}), name)
 
 
-def _resampled(search: _Search, name: str, samples: dict[str, Ints], grid: Array) -> tuple[Any, Any, int]:
-    """The scores and the predictions of each setting on each resample, and the seed for the last fit."""
+def _resampled(search: _Search, name: str, samples: dict[str, Ints], grid: Array) -> tuple[Any, Any, Any, int]:
+    """Each setting's scores and predictions on each resample, its confusion counts, and the seed for the last fit."""
     control, parameter, everything = search.control, search.method.parameter, np.arange(len(search.y))
     grid, n_fits = (np.sort(grid), 1) if name == "rpart" else (grid, len(grid))
     seeds = shared_stream().indices(10**6, len(samples) * n_fits + 1) + 1
     scores, predictions = [], []
+    counts: dict[Any, Any] = defaultdict(int)
     with Progress("Resampling", len(samples)) as progress:
         for k, (label, rows) in enumerate(samples.items()):
             progress.show(k)
             own = np.delete(everything, k) if control.method == "LOOCV" else rows - 1
             its_seeds = seeds[k * n_fits : (k + 1) * n_fits]
             for tried, found in search.resample(label, own, np.setdiff1d(everything, own), grid, its_seeds):
+                if levels_of(search.y) and control.method not in ("LOOCV", "oob"):
+                    counts[tried] += np.asarray(tables.table(found["pred"], found["obs"]))
                 if control.method != "LOOCV":
                     scores.append({**search.scores(found, name), parameter: tried, "Resample": label})
                 if control.method == "LOOCV" or control.kept_predictions != "none":
@@ -179,7 +154,7 @@ def _resampled(search: _Search, name: str, samples: dict[str, Ints], grid: Array
     pooled = pd.concat(predictions, ignore_index=True) if predictions else None
     if pooled is not None and control.method == "LOOCV":
         scores = [{**search.scores(part, name), parameter: tried} for tried, part in pooled.groupby(parameter)]
-    return pd.DataFrame(scores), pooled, int(seeds[-1])
+    return pd.DataFrame(scores), pooled, counts, int(seeds[-1])
 
 
 def _results(scores: pd.DataFrame, parameter: str, measures: list[str], method: str) -> pd.DataFrame:
@@ -212,7 +187,7 @@ def train(
     if name not in METHODS:
         raise InputError(f"train() is offered with the methods {listing(METHODS)}. {USE_TUNE}")
     chosen, parameter, is_single = METHODS[name], METHODS[name].parameter, control.method == "none"
-    x, y, blueprint, shape = _training_rows(first, second, arguments)
+    x, y, blueprint, shape = training_rows(first, second, arguments)
     search = _Search(chosen, control, x, _checked_response(y, name, control), texts_of(pre_process), arguments)
     if control.method == "oob" and not (name == "rf" and levels_of(search.y)):
         raise InputError(f'"oob" is offered for a forest of classes. {USE_TUNE}')
@@ -225,10 +200,10 @@ def train(
     if is_single:
         if len(grid) > 1:
             raise InputError('With the method "none", tuneGrid must have one row.')
-        measures, scores, predictions, seed = list(search.trial_scores(name)), None, None, None
+        measures, scores, predictions, counts, seed = list(search.trial_scores(name)), None, None, {}, None
         results = pd.DataFrame(columns=[*measures, parameter], dtype=np.float64)
     else:
-        scores, predictions, seed = _resampled(search, name, samples, grid)
+        scores, predictions, counts, seed = _resampled(search, name, samples, grid)
         measures = [column for column in scores if column not in (parameter, "Resample")]
         results = _results(scores, parameter, measures, control.method)
 
@@ -257,7 +232,7 @@ def train(
     if kept[0] is not None and control.kept_resamples == "final":
         del kept[0][parameter]
     facts = blueprint, x, search.y, shape, search.steps, preprocessing, model, sizes, wanted, is_gain, measures
-    return Trained(name, control, *facts, results, best, *kept)
+    return Trained(name, control, *facts, results, best, *kept, counts.get(winner))
 
 
 def _short(setting: Any) -> str:

@@ -8,22 +8,24 @@ import numpy as np
 import pandas as pd
 
 from pyr_ch6.frames.blueprint import Blueprint
-from pyr_ch6.frames.design import INTERCEPT, Design
+from pyr_ch6.frames.counts import CrossCounts
 from pyr_ch6.rbase.core.cells import shown_cells
 from pyr_ch6.rbase.core.coercion import choice_of, stored, strings
 from pyr_ch6.rbase.core.objects import classes_of, fields_of
 from pyr_ch6.rbase.core.registry import r_function
-from pyr_ch6.rbase.core.values import vector
+from pyr_ch6.rbase.core.values import labels, vector
 from pyr_ch6.rbase.evaluation.preprocessing import Preprocessing
-from pyr_ch6.rbase.frames.tables import table
 from pyr_ch6.rbase.models import shapes
 from pyr_ch6.rbase.models.predicting import predict, predicts
 from pyr_ch6.rbase.models.shapes import Fields, Report, constant
-from pyr_ch6.rbase.models.variables import predictor_frame, table_of
+from pyr_ch6.rbase.models.variables import predictor_frame
 from pyr_ch6.rbase.output.printing import Style, lines_of
 from pyr_ch6.rbase.output.summaries import summary
 from pyr_ch6.rbase.training.control import Control
 from pyr_ch6.rbase.training.methods import METHODS, Method, levels_of
+from pyr_ch6.rbase.training.neighbours import Neighbours
+from pyr_ch6.rbase.training.rows import encoded
+from pyr_ch6.rbase.vectors.maths import round_
 from pyr_ch6.runtime.errors import InputError, listing
 from pyr_ch6.workflow.evaluation.plots import plot_tuning
 
@@ -33,12 +35,11 @@ if TYPE_CHECKING:
 _ORDER = """method modelInfo modelType results pred bestTune call dots metric control finalModel preProcess trainingData
     ptype resample resampledCM perfNames maximize yLimits times levels terms? coefnames? contrasts? xlevels?"""
 _MOST_SIZES = 6
-
-
-def dummy_columns(design: Design, index: "pd.Index[Any]") -> pd.DataFrame:
-    """From a formula, caret gives every model the columns of ``model.matrix``."""
-    kept = [k for k, column in enumerate(design.columns) if column.term != INTERCEPT]
-    return pd.DataFrame(design.values.matrix()[:, kept], index, [design.names[k] for k in kept])
+_NORMS = {
+    "overall": "percentual average cell counts across resamples",
+    "average": "average cell counts across resamples",
+    "none": "un-normalized aggregated counts",
+}
 
 
 def shown(numbers: Any) -> list[str]:
@@ -49,7 +50,7 @@ def shown(numbers: Any) -> list[str]:
 class Trained:
     """caret's ``train`` object. ``x`` and ``y`` are the training rows before any preprocessing.
 
-    ``shape`` counts the rows and predictors as they were given.
+    ``shape`` counts the rows and predictors as they were given. ``counts`` is the confusion matrix of all resamples.
     """
 
     name: str
@@ -69,6 +70,7 @@ class Trained:
     best: pd.DataFrame
     resamples: pd.DataFrame | None
     predictions: pd.DataFrame | None
+    counts: Any
 
     @property
     def method(self) -> Method:
@@ -122,6 +124,30 @@ class Trained:
         lines.append(f"{self.metric} was used to select the optimal model using the {side} value.")
         return [*lines, f"The final value used for the model was {parameter} = {best}."]
 
+    def confusion(self, norm: Any) -> Report:
+        if self.counts is None:
+            raise InputError(
+                "As in R, confusionMatrix() needs a model of classes, resampled otherwise than by LOOCV or oob."
+            )
+        way, n_resamples = choice_of(norm, "norm", list(_NORMS)), len(self.sizes)
+        cells = {
+            "none": self.counts,
+            "average": self.counts / n_resamples,
+            "overall": self.counts / self.counts.sum() * 100,
+        }
+        sides = [labels(levels_of(self.y), title) for title in ("Prediction", "Reference")]
+        shares, title = CrossCounts(cells[way], *sides), f"{self.control.title(n_resamples)} Confusion Matrix"
+        accuracy = f" Accuracy (average) : {np.trace(self.counts) / self.counts.sum():.4g}"
+
+        def text() -> str:
+            rounded = lines_of(round_(shares, 1), Style())
+            return "\n".join(
+                [f"{title} ", "", f"(entries are {_NORMS[way]})", " ", *rounded, " " * len(accuracy), accuracy, ""]
+            )
+
+        fields = {"table": shares, "norm": way, "B": np.int64(n_resamples), "text": title}
+        return Report(text, ("confusionMatrix.train",), {name: constant(item) for name, item in fields.items()})
+
     def plot(self, ax: "Axes | None" = None) -> "Axes":
         """Draw the score against the tuned setting."""
         if len(self.results) < 2:
@@ -134,8 +160,7 @@ class Trained:
         if newdata is None:
             x = self.x
         elif self.blueprint is not None:
-            frame = predictor_frame(newdata)
-            x = dummy_columns(self.blueprint.encode(self.blueprint.read(table_of(frame, {}))), frame.index)
+            x = encoded(self.blueprint, newdata)
             x = x.dropna() if drops_gaps else x
         else:
             x = predictor_frame(newdata)
@@ -170,11 +195,7 @@ def _predicted(object: Trained, newdata: Any = None, type: Any = "raw", na_actio
 
 
 def _final_model(trained: Trained) -> Any:
-    if trained.name != "knn":
-        return trained.model
-    heading = [f"{trained.model.spec.k}-nearest neighbor model", "Training set outcome distribution:"]
-    text = "\n".join([*heading, *lines_of(table(trained.y), Style()), ""])
-    return Report(lambda: text, ("knn3",), {"k": constant(trained.model.spec.k)})
+    return Neighbours(trained.model, trained.y, None) if trained.name == "knn" else trained.model
 
 
 @fields_of.register

@@ -192,6 +192,8 @@ cummax = _cumulative("cummax", "maximum", np.maximum)
 @r_function("diff")
 def diff(x: Any, lag: Any = 1, differences: Any = 1) -> Any:
     """Each element, or row, less the one ``lag`` before it."""
+    if hasattr(type(x), "differences"):
+        return x.differences()
     read, step = numeric(x), count_of(lag, "lag")
     x, others = value(replace(read, is_scalar=False)), [ALL] * (len(read.dim or (0,)) - 1)
     length = read.dim[0] if read.dim else len(read)

@@ -79,6 +79,8 @@ class Distances:
     """What ``dist`` gives. ``as_matrix`` opens it."""
 
     square: Vector
+    has_labels: bool = True
+    method: str | None = None
 
     def __str__(self) -> str:
         (side, _), cells = sides_of(self.square), grid_of(self.square)[1:, :-1]
@@ -122,10 +124,10 @@ def dist(x: Any, method: Any = "euclidean", diag: Any = False, upper: Any = Fals
     powers = {"euclidean": 2, "manhattan": 1, "maximum": math.inf, "minkowski": p}
     if read.missing().any():
         raise InputError("dist cannot take missing values. Drop or fill them first.")
-    cells = squareform(pdist(grid_of(read), "minkowski", p=powers[choice_of(method, "method", list(powers))]))
+    cells = squareform(pdist(grid_of(read), "minkowski", p=powers[method := choice_of(method, "method", list(powers))]))
     side = sides_of(read)[0]
     side = labels([str(k + 1) for k in range(len(cells))]) if side is None else side
-    return Distances(shaped(cells, "double", side, side))
+    return Distances(shaped(cells, "double", side, side), sides_of(read)[0] is not None, method)
 
 
 @r_function("as.dist", package="stats")

@@ -19,6 +19,7 @@ _SESSION_ONLY = (
     *("View", "view", "gc", "ls", "objects", "search", "warnings", "flush.console", "memory.limit", "Sys.sleep"),
     *("methods", "getAnywhere", "apropos", "RSiteSearch", "ls.str", "object.size", "memory.size", "traceback"),
     *("history", "savehistory", "Sys.info", "Sys.getlocale", "R.Version", ".libPaths", "rfNews"),
+    *("registerDoParallel", "registerDoMC", "registerDoSNOW", "registerDoSEQ", "stopCluster", "stopImplicitCluster"),
 )
 _ABOUT_R = ("version", "R.version", "R.version.string")
 _WITHIN_SET_UP = (
@@ -52,6 +53,18 @@ def _library(t: Translator, call: Call) -> Code:
         for node in nodes:
             _load(t, _texts(t, node, as_written="character.only" not in matched) or [])
     return literal(True).hidden()
+
+
+@rule("makeCluster", "makePSOCKcluster")
+def _cluster(t: Translator, call: Call) -> Code:
+    """``None``. caret's results are the same without a cluster."""
+    return NONE
+
+
+@rule("detectCores")
+def _cores(t: Translator, call: Call) -> Code:
+    """``os.cpu_count``."""
+    return Code("os.cpu_count()")
 
 
 @rule("interactive")

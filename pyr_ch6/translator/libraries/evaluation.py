@@ -101,7 +101,8 @@ def _confusion_matrix(t: Translator, bound: Bound) -> Code:
     are_factors = all(one and _is_column(one) and one.type.mode == "factor" for one in (data, reference))
     if data and reference and is_plain and are_factors and data.type.shares_rows(reference.type):
         return invoke("pr.confusion_matrix", data, reference, **options).typed(_CONFUSION)
-    return bound.code(_CONFUSION)
+    is_of_train = reference is None and data is not None and data.type.kind in ("object", "unknown")
+    return bound.code(Type("object") if is_of_train or (data and data.type.tag == "train") else _CONFUSION)
 
 
 @field_rule("confusion matrix")
@@ -201,6 +202,12 @@ def _curve(t: Translator, call: Call, helper: str = "r.roc", may_print: bool = F
     else:
         codes, sides = [first, t.expression(nodes[1])], nodes
     options = {name.replace(".", "_"): t.expression(given[name]) for name in _CURVE_OPTIONS if name in given}
+    if (
+        first.type.kind == "formula"
+        and helper == "r.roc"
+        and "roc.test" in map(analysis.called_name, analysis.walk(t.program))
+    ):
+        options["from_formula"] = literal(True)
     if may_print:
         options["titles"] = literal([deparse(side) for side in sides])
     return invoke(helper, *codes, **options).typed(_CURVE if helper == "r.roc" else Type("object"))

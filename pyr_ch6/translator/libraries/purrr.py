@@ -30,6 +30,15 @@ def _map(t: Translator, call: Call) -> Code:
     return mapped if name == "map" else invoke("r.singles", mapped).typed(Type("vector"))
 
 
+@rule("set_names")
+def _set_names(t: Translator, call: Call) -> Code:
+    """As ``setNames``. Without names, the values name themselves."""
+    matched, _ = match(call, "x", "nm")
+    node = required(call, matched, "x")
+    values = t.hold(t.expression(node) if "nm" in matched else t.variable(t.expression(node), "names"), node)
+    return calls.called(t, "setNames", call, values, matched.get("nm", values))
+
+
 @rule("tribble")
 def _tribble(t: Translator, call: Call) -> Code:
     """``r.tibble``, column by column."""
