@@ -1,5 +1,6 @@
 """A pandas frame that shows as the text R prints for it."""
 
+import math
 from collections.abc import Mapping, Sequence
 from html import escape
 from typing import Any
@@ -31,5 +32,6 @@ def printed_frame(
 ) -> pd.DataFrame:
     """Unless ``has_table``, the lines are the heading of an ``anova`` table, which is laid out whenever it is shown."""
     frame = PrintedFrame(columns, index=list(row_names))
+    frame[frame.isna()] = math.nan  # Arithmetic may have set its sign, which a translated script takes for R's NaN.
     frame._lines, frame._has_table = lines, has_table
     return frame

@@ -32,6 +32,7 @@ from pyr_ch6.rbase.output.summaries import *
 from pyr_ch6.rbase.preparing import *
 from pyr_ch6.rbase.statistics.distributions import *
 from pyr_ch6.rbase.statistics.draws import *
+from pyr_ch6.rbase.statistics.exact import *
 from pyr_ch6.rbase.statistics.hypotheses import *
 from pyr_ch6.rbase.statistics.rank_tests import *
 from pyr_ch6.rbase.statistics.share_tests import *

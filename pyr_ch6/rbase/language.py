@@ -6,7 +6,8 @@ from typing import Any, NoReturn
 import numpy as np
 
 from pyr_ch6.rbase.core import values
-from pyr_ch6.rbase.core.coercion import field_of
+from pyr_ch6.rbase.core.cells import single
+from pyr_ch6.rbase.core.coercion import choice_of, field_of, texts_of
 from pyr_ch6.rbase.core.frame_parts import position_of
 from pyr_ch6.rbase.core.objects import fields_of
 from pyr_ch6.rbase.core.values import is_frame, is_list, list_names, vector
@@ -20,6 +21,7 @@ __all__ = [
     "column",
     "column_position",
     "look_up",
+    "match_arg",
     "put_in_field",
     "switch_key",
     "untranslated",
@@ -77,6 +79,14 @@ def look_up(name: str, *places: Any, otherwise: Any = _NOT_GIVEN) -> Any:
 def column_position(frame: Any, name: str, otherwise: Any = _NOT_GIVEN) -> Any:
     """What a name means in ``subset(select=)``: its column's position from 1."""
     return look_up(name, {str(title): k for k, title in enumerate(frame.columns, 1)}, otherwise=otherwise)
+
+
+def match_arg(given: Any, choices: Any) -> str:
+    """The choice that a string begins or, given them all, the first."""
+    offered = texts_of(choices)
+    if given is None or texts_of(given) == offered:
+        return str(offered[0])
+    return choice_of(single(given, "The choice"), "The choice", offered)
 
 
 def switch_key(x: Any, has_names: bool) -> str | int | None:

@@ -40,3 +40,31 @@ small <- nnet::multinom(Species ~ 1, iris, trace = FALSE); large <- nnet::multin
 anova(large, small); anova(small, large)[2, 6]
 
 read.csv(text = "a,b\nNaN,1\nNA,2")
+
+uneven <- droplevels(iris[51:130, ]); three <- trainControl("cv", 3, sampling = "down"); fit("rpart", uneven); runif(1)
+three <- trainControl("cv", 3, sampling = "up"); up <- train(Species ~ ., uneven, method = "lda", preProcess = "center", trControl = three)
+tail(capture.output(up), 7); up$finalModel$counts; runif(1)
+
+library(reshape2); dcast(mtcars, cyl + vs ~ am, value.var = "mpg", mean); dcast(mtcars, cyl ~ am)
+dcast(melt(table(a = mtcars$am, b = mtcars$vs)), a ~ b)
+
+for (d in list(iris[1:4], mtcars[1:5])) for (way in c(TRUE, FALSE)) {
+  p <- princomp(d, cor = way); writeLines(capture.output(p)[-(1:2)]); print(summary(p)); print(loadings(p))
+  print(head(p$scores, 2)); print(predict(p, d[3:4, ])); print(p$loadings[, 1:2]); print(p$scale)
+}
+
+pick <- function(way = c("tree", "forest")) { way <- match.arg(way); way }; pick(); pick("for"); sapply(c("a b", NA), function(x) strsplit(x, " ")[[1]][1], USE.NAMES = FALSE)
+
+cm <- confusionMatrix(factor(c(1, 1, 2, 2), 1:4), factor(c(1, 2, 3, 3), 1:4)); cm$overall; cm$byClass
+cm <- confusionMatrix(factor(c(1, 1), 1:2), factor(c(2, 2), 1:2)); cm$overall; cm$byClass
+x <- apply(iris[1:2] > 3, 2, as.character); e1071::naiveBayes(x, factor(iris$Species))$tables[1]
+
+gaps <- iris[c(1, 60), ]; gaps[1, 1:2] <- NA; g <- glm(Species == "setosa" ~ Sepal.Width, binomial, iris)
+predict(g, gaps); predict(g, gaps, type = "response"); predict(g, gaps, type = "response", se.fit = TRUE)$se.fit
+predict(MASS::lda(Species ~ ., iris), gaps)$posterior; predict(nnet::multinom(Species ~ Sepal.Width, iris, trace = FALSE), gaps, "probs")
+aliased <- glm(am ~ wt + I(2 * wt), binomial, mtcars); coef(aliased); confint.default(aliased); anova(aliased)$Deviance; drop1(g)$Df
+x <- gaps$Sepal.Width; dnorm(x); qlogis(x / 9); pmax(x, 1); scale(x)[, 1]; rowMeans(gaps[1:2]); diff(x); x %*% x; rank(x); outer(x, x)
+
+for (k in 1:40) { m <- matrix(sample(0:sample(c(6, 30, 400), 1), 4, TRUE), 2); print(fisher.test(m, alternative = c("t", "t", "l", "g")[k %% 4 + 1])) }
+for (k in 1:8) cat(fisher.test(matrix(sample(0:7, 6 + 3 * (k > 4), TRUE), 3))$p.value, "\n")
+fisher.test(mtcars$cyl, mtcars$gear); fisher.test(table(MASS::birthwt$low, MASS::birthwt$race))

@@ -21,7 +21,7 @@ from pyr_ch6.rbase.core.coercion import (
 )
 from pyr_ch6.rbase.core.objects import classes_of, fields_of
 from pyr_ch6.rbase.core.registry import declared, r_function
-from pyr_ch6.rbase.core.values import vector
+from pyr_ch6.rbase.core.values import vector, with_nan
 from pyr_ch6.rbase.evaluation.splits import per_row
 from pyr_ch6.rbase.models.shapes import Fields, labelled, numbers
 from pyr_ch6.rmath.sums import r_mean
@@ -81,7 +81,7 @@ def _fields(x: ConfusionMatrix) -> Fields:
     return {
         "positive": lambda: x.positive,
         "table": lambda: x.table,
-        "overall": lambda: labelled(x.overall),
+        "overall": lambda: numbers(with_nan(np.asarray(x.overall), True), x.overall.index),
         "byClass": lambda: labelled(x.by_class),
         "mode": lambda: x.mode,
         "dots": tuple,

@@ -103,7 +103,7 @@ def plot_object(x: Any, style: Look) -> Any:
         panel = start(style)
         marks.draw_series(panel, *coordinates(x), style.get("type") or "l", style)
         return finish(panel, style, None, f"N = {field_of(x, 'n')}   Bandwidth = {field_of(x, 'bw'):.4g}", "Density")
-    if "prcomp" in classes:
+    if "prcomp" in classes or "princomp" in classes:
         variances = numbers_of(field_of(x, "sdev"))[:10] ** 2
         return _plot_one(variances, "b", "Variances", {"xlab": "Component", **style})
     if not callable(getattr(x, "plot", None)):

@@ -115,7 +115,7 @@ def cmdscale(d: Any, k: Any = 2, eig: Any = False, *, x_ret: Any = False) -> Any
 def _linked(method: str, gaps: tuple[Floats, Floats], gap: float, sizes: tuple[float, float], others: Floats) -> Floats:
     """Lance and Williams's distances from the union of two clusters to each other one."""
     if method in ("single", "complete"):
-        return (np.minimum if method == "single" else np.maximum)(*gaps)  # type: ignore[no-any-return]
+        return (np.minimum if method == "single" else np.maximum)(*gaps)
     if method == "average":
         return (sizes[0] * gaps[0] + sizes[1] * gaps[1]) / sum(sizes)
     return ((sizes[0] + others) * gaps[0] + (sizes[1] + others) * gaps[1] - others * gap) / (sum(sizes) + others)

@@ -42,6 +42,7 @@ def fit(function: Callable[..., Any], formula: Any = None, data: Any = None, /, 
         may be abbreviated, or stand in a list such as ``control``. ``title`` heads the classes in naive Bayes tables.
     """
     title = arguments.pop("title", None)
+    title = None if isinstance(formula, str) else title
     request, outside = data_arguments(function.__name__, formula, data, arguments)
     extras = {name: arguments.pop(name) for name in ("xtest", "ytest", "do_trace") if name in arguments}
     settings = settings_from(declaration_named(function.__name__), arguments)

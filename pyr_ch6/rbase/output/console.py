@@ -128,7 +128,7 @@ class _Diverted(io.TextIOBase):
 
     def write(self, text: str) -> int:
         emit(text, str(self.file), append=True)
-        return self.before.write(text) if self.is_split else len(text)  # type: ignore[no-any-return]
+        return self.before.write(text) if self.is_split else len(text)
 
 
 @r_function("sink", gives="nothing")

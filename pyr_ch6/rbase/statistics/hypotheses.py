@@ -103,18 +103,24 @@ def table_summary(x: Any) -> Printout:
     return Printout(lambda: lines)
 
 
-@r_function("chisq.test", package="stats", labels="expressions")
-def chisq_test(x: Any, y: Any = None, correct: bool = True, p: Any = None, rescale_p: bool = False) -> HypothesisTest:
-    """Pearson's test of a table, of two factors, or of counts against shares."""
+def cross_counts(x: Any, y: Any, function: str) -> tuple[Vector, str]:
+    """The counts that were given, or those of two factors; and what to call them."""
     (x, name), (y, y_name) = with_label(x, "x"), with_label(y, "y")
     observed = cells_of(x)
     if y is not None and not observed.is_matrix:
         both = ~observed.missing() & ~vector(y).missing()
         factors = [as_formula_factor(vector(each)).take(both).drop_unused() for each in (x, y)]
         if min(len(factor.levels) for factor in factors) < 2:
-            raise InputError("chisq.test needs at least two levels on each side.")
+            raise InputError(f"{function} needs at least two levels on each side.")
         observed = vector(table(*(Vector(each.codes, "factor", each.levels) for each in factors), dnn=[name, y_name]))
         name = f"{name} and {y_name}"
+    return observed, name
+
+
+@r_function("chisq.test", package="stats", labels="expressions")
+def chisq_test(x: Any, y: Any = None, correct: bool = True, p: Any = None, rescale_p: bool = False) -> HypothesisTest:
+    """Pearson's test of a table, of two factors, or of counts against shares."""
+    observed, name = cross_counts(x, y, "chisq.test")
     counts = grid_of(numeric(observed))
     if not (counts >= 0).all() or not counts.sum() or counts.ndim > 2:
         raise InputError("chisq.test needs a vector or a two-way table of counts, none negative or missing.")

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from pyr_ch6.rbase.core.cells import justified, single, text_array
-from pyr_ch6.rbase.core.coercion import atomic, choice_of, integers, numeric, recycled, shaped
+from pyr_ch6.rbase.core.coercion import as_mode, atomic, choice_of, integers, numeric, recycled, shaped
 from pyr_ch6.rbase.core.registry import Mode, r_function
 from pyr_ch6.rbase.core.values import NA, Vector, list_value, value
 from pyr_ch6.rbase.texts.regular import Flavour, Pattern, compiled
@@ -145,7 +145,7 @@ def _pieces(text: str, pattern: Pattern) -> list[str]:
 @r_function("strsplit", gives="list")
 def strsplit(x: Any, split: Any, fixed: bool = False, perl: bool = False) -> Any:
     """For each string, the pieces between the matches."""
-    text = atomic(x)
+    text = as_mode(atomic(x), "character") if x is NA else atomic(x)  # One NA has no mode.
     if text.mode != "character":
         raise InputError(f"strsplit needs strings, but got a {text.mode} vector. Use as.character first.")
     patterns = [_pattern(each, False, perl, fixed) for each in list(text_array(split)) or [""]]

@@ -115,7 +115,9 @@ def to_size(x: Any, size: int, name: str) -> Vector:
 
 def combined(parts: Sequence[Vector], name: str) -> Vector:
     """End to end, in a mode that loses nothing. A plain NA goes with any mode."""
-    is_blank = [part.missing().all() and (part.mode == "logical" or part.is_scalar) for part in parts]
+    is_blank = [
+        (part.missing() & ~part.not_numbers()).all() and (part.mode == "logical" or part.is_scalar) for part in parts
+    ]
     typed = [part for part, blank in zip(parts, is_blank, strict=True) if not blank] or parts[:1]
     if len({part.mode in ("character", "factor") for part in typed}) > 1:
         raise InputError(f"{name} would mix text and numbers. Convert one of them first.")

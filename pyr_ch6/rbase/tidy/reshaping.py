@@ -7,8 +7,8 @@ import numpy as np
 import pandas as pd
 
 from pyr_ch6.rbase.core.cells import text_array
-from pyr_ch6.rbase.core.coercion import joined, sides_of, sort_keys, unfactored
-from pyr_ch6.rbase.core.frame_parts import as_column, column_named, column_names, frame_of, group_numbers
+from pyr_ch6.rbase.core.coercion import function_of, joined, sides_of, sort_keys, texts_of, unfactored
+from pyr_ch6.rbase.core.frame_parts import as_column, column_named, column_names, frame_of, group_numbers, rows_by_group
 from pyr_ch6.rbase.core.items import Item
 from pyr_ch6.rbase.core.registry import r_function
 from pyr_ch6.rbase.core.values import Vector, is_frame, like, vector
@@ -16,10 +16,14 @@ from pyr_ch6.rbase.files.reading import type_convert
 from pyr_ch6.rbase.frames.data_frames import expand_grid
 from pyr_ch6.rbase.tidy.groups import combined, grouped_by, numbered, rows_of
 from pyr_ch6.rbase.tidy.selecting import chosen_names, everything, groups_of
+from pyr_ch6.rbase.vectors.assignment import put_field
+from pyr_ch6.rbase.vectors.combining import unlist
+from pyr_ch6.rsyntax.nodes import names_in
+from pyr_ch6.rsyntax.parser import parse_expression
 from pyr_ch6.runtime.arrays import Ints
 from pyr_ch6.runtime.errors import InputError, listing
 
-__all__ = ["drop_na", "gather", "melt", "pivot_longer", "pivot_wider", "separate", "spread"]
+__all__ = ["dcast", "drop_na", "gather", "melt", "pivot_longer", "pivot_wider", "separate", "spread"]
 
 
 def drop_na(frame: pd.DataFrame, /, *columns: Any) -> pd.DataFrame:
@@ -168,6 +172,26 @@ def spread(frame: pd.DataFrame, key: Any, value: Any, fill: Any = None) -> pd.Da
     if frame[key].isna().any():
         wide = wide.rename(columns={"NA": "<NA>"})
     return like(frame, wide if fill is None else wide.fillna(dict.fromkeys(wide.columns[len(ids) :], fill)))
+
+
+@r_function("dcast", package="reshape2", gives="frame", r_names={"function": "fun.aggregate"})
+def dcast(data: Any, formula: str, function: Any = None, *, value_var: Any = None) -> pd.DataFrame:
+    """One row for each combination on the left of a formula, and one column for each value on its right."""
+    sides = [[name.name for name in names_in(parse_expression(side))] for side in formula.split("~")]
+    if len(sides) != 2 or not sides[0] or len(sides[1]) != 1 or {".", "..."} & {*sides[0], *sides[1]}:
+        raise InputError("dcast is offered for a formula such as a + b ~ c.")
+    frame, (ids, (key,)) = pd.DataFrame(data), sides
+    name = texts_of(value_var or ("value" if "value" in frame else column_names(frame)[-1]))[0]
+    rows, keys = (
+        group_numbers([sort_keys(vector(column_named(frame, n))) for n in names], len(frame)) for names in (ids, [key])
+    )
+    groups, cells = rows_by_group(group_numbers([rows, keys], len(frame))), pd.Series(column_named(frame, name))
+    if function is None and len(groups) == len(frame):
+        return pd.DataFrame(_wide(frame, ids, rows, key, keys, name, None, ""))
+    first, measure = [group[0] for group in groups], function_of(function or "length")
+    found = unlist(tuple(measure(cells.take(group)) for group in groups), use_names=False)
+    summed = put_field(frame.take(first), "(value)", found)
+    return pd.DataFrame(_wide(summed, ids, rows[first], key, keys[first], "(value)", measure(cells.iloc[:0]), ""))
 
 
 def separate(frame: pd.DataFrame, col: Any, into: Any, sep: str = "[^[:alnum:]]+", remove: bool = True) -> pd.DataFrame:

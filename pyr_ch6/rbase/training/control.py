@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from pyr_ch6.rbase.core.coercion import count_of, flag_of, items_of, number_of, texts_of
+from pyr_ch6.rbase.core.coercion import choice_of, count_of, flag_of, items_of, number_of, texts_of
 from pyr_ch6.rbase.core.objects import fields_of
 from pyr_ch6.rbase.core.registry import r_function
 from pyr_ch6.rbase.core.values import vector
@@ -39,6 +39,7 @@ class Control:
     has_probabilities: bool
     summary: Callable[..., Any]
     index: dict[str, Ints] | None
+    sampling: str | None
 
     def __repr__(self) -> str:
         return f"<the settings of train(): {self.title(self.number)}>"
@@ -129,6 +130,7 @@ def train_control(
     summary_function: Any = default_summary,
     selection_function: Any = "best",
     index: Any = None,
+    sampling: Any = None,
     allow_parallel: Any = True,
 ) -> Control:
     """The settings of ``train``: boot, cv, repeatedcv, LGOCV, LOOCV, oob or none."""
@@ -151,5 +153,6 @@ def train_control(
         items, names = items_of(index)
         index = numbered("Resample", [vector(rows).data.astype(np.int64) - 1 for rows in items])
         index = dict(zip(names or index, index.values(), strict=True))
+    way = None if sampling is None else choice_of(sampling, "sampling", ("down", "up"))
     switches = flag_of(verbose_iter, "verboseIter"), return_resamp, save_predictions, flag_of(class_probs, "classProbs")
-    return Control(method, count, times, number_of(p, "p"), *switches, summary_function, index)
+    return Control(method, count, times, number_of(p, "p"), *switches, summary_function, index, way)

@@ -14,6 +14,7 @@ from pyr_ch6.rbase.core.coercion import count_of, field_of, flag_of, items_of, s
 from pyr_ch6.rbase.core.values import is_frame, vector
 from pyr_ch6.rbase.evaluation.confusion import post_resample
 from pyr_ch6.rbase.evaluation.preprocessing import Preprocessing, pre_process
+from pyr_ch6.rbase.evaluation.splits import down_sample, up_sample
 from pyr_ch6.rbase.frames import tables
 from pyr_ch6.rbase.frames.merging import merge
 from pyr_ch6.rbase.models.predicting import predict
@@ -71,10 +72,13 @@ class _Search:
 
     def fit(self, rows: Any, tried: Any) -> tuple[Any, Preprocessing | None]:
         x = self.x.iloc[rows].reset_index(drop=True) if isinstance(rows, np.ndarray) else self.x
+        y = self.y.iloc[rows]
+        if self.control.sampling:
+            x, y = (down_sample if self.control.sampling == "down" else up_sample)(x, y, list=True).values()
         preprocessing = pre_process(x, self.steps) if self.steps else None
         tuned = {} if self.method.parameter in ("parameter", "intercept") else {self.method.parameter: tried}
         x = x if preprocessing is None else predict(preprocessing, x)
-        return self.method.fit(x, self.y.iloc[rows], **self.settings | tuned), preprocessing
+        return self.method.fit(x, y, **self.settings | tuned), preprocessing
 
     def held_out(self, model: Any, preprocessing: Preprocessing | None, rows: Ints) -> pd.DataFrame:
         x, levels = self.x.iloc[rows].reset_index(drop=True), levels_of(self.y)
@@ -197,10 +201,11 @@ def train(
     samples = control.samples(search.y, stream_for(int(shared_stream().indices(2**31 - 1, 1, True)[0]) + 1))
     length = (1 if is_single else 3) if tune_length is None else max(count_of(tune_length, "tuneLength"), 1)
     grid = pd.unique(chosen.grid(x, search.y, length) if tune_grid is None else _given_grid(tune_grid, chosen))
+    counts: dict[Any, Any] = {}
     if is_single:
         if len(grid) > 1:
             raise InputError('With the method "none", tuneGrid must have one row.')
-        measures, scores, predictions, counts, seed = list(search.trial_scores(name)), None, None, {}, None
+        measures, scores, predictions, seed = list(search.trial_scores(name)), None, None, None
         results = pd.DataFrame(columns=[*measures, parameter], dtype=np.float64)
     else:
         scores, predictions, counts, seed = _resampled(search, name, samples, grid)

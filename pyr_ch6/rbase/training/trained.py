@@ -107,6 +107,8 @@ class Trained:
         if self.control.method not in ("oob", "none"):
             sizes = [*map(str, self.sizes[:_MOST_SIZES]), *["..."] * (len(self.sizes) >= _MOST_SIZES)]
             lines.append(f"Summary of sample sizes: {', '.join(sizes)} ")
+        if way := self.control.sampling:  # The spelling is caret's.
+            lines += [f"Addtional sampling using {way}-sampling{' prior to pre-processing' * bool(made)}", ""]
         return lines
 
     def _result_lines(self) -> list[str]:
@@ -135,8 +137,8 @@ class Trained:
             "average": self.counts / n_resamples,
             "overall": self.counts / self.counts.sum() * 100,
         }
-        sides = [labels(levels_of(self.y), title) for title in ("Prediction", "Reference")]
-        shares, title = CrossCounts(cells[way], *sides), f"{self.control.title(n_resamples)} Confusion Matrix"
+        rows, columns = [labels(levels_of(self.y), title) for title in ("Prediction", "Reference")]
+        shares, title = CrossCounts(cells[way], rows, columns), f"{self.control.title(n_resamples)} Confusion Matrix"
         accuracy = f" Accuracy (average) : {np.trace(self.counts) / self.counts.sum():.4g}"
 
         def text() -> str:

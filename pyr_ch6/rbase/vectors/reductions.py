@@ -36,9 +36,11 @@ def _arguments(items: Sequence[Any], named: Mapping[str, Any], na_rm: Any) -> li
     return [_known(cells_of(item.value), na_rm) for item in dots(items, named) if item.value is not None]
 
 
-def _missing_among(parts: Sequence[Vector]) -> np.float64:
-    """A total that is no number is NA if any of its parts is, and else NaN."""
-    return np.float64(math.nan if any((part.missing() & ~part.not_numbers()).any() for part in parts) else NAN)
+def _first_missing(parts: Sequence[Vector], combine: np.ufunc = np.add) -> np.float64:
+    """For a total that is no number: NA or NaN, whichever arises first. That of nothing is NaN."""
+    with np.errstate(all="ignore"):
+        running = combine.accumulate(np.concatenate([*(part.data for part in parts), [NAN]]))
+    return np.float64(running[np.isnan(running).argmax()])
 
 
 def _summary(x: Any, na_rm: Any, compute: Callable[[Floats], Any]) -> np.float64:
@@ -53,7 +55,7 @@ def sum_(*items: Any, na_rm: Any = False, **named: Any) -> Any:
     parts = [numeric(part, "What is summed") for part in _arguments(items, named, na_rm)]
     with np.errstate(all="ignore"):
         total = r_sum(np.array([r_sum(p.data) if p.mode == "double" else p.data.sum() for p in parts]))
-    total = _missing_among(parts) if math.isnan(total) else total
+    total = _first_missing(parts) if math.isnan(total) else total
     return one(total, "double" if any(part.mode == "double" for part in parts) or abs(total) >= 2**31 else "integer")
 
 
@@ -63,7 +65,7 @@ def prod(*items: Any, na_rm: Any = False, **named: Any) -> Any:
     every = numeric(joined(_arguments(items, named, na_rm)))
     with np.errstate(all="ignore"):
         product = np.float64(every.data.prod(dtype=np.longdouble))
-    return _missing_among([every]) if math.isnan(product) else product
+    return _first_missing([every], np.multiply) if math.isnan(product) else product
 
 
 def _extremes(parts: Sequence[Vector], ends: Sequence[Callable[[Floats], Any]]) -> Vector:
@@ -132,7 +134,7 @@ def mean(x: Any, trim: Any = 0, na_rm: Any = False) -> Any:
         return r_mean(data) if read.mode == "double" else np.longdouble(data.sum()) / len(data)
 
     found = _summary(read, na_rm, compute)
-    return _missing_among([_known(read, na_rm)]) if math.isnan(found) else found
+    return _first_missing([_known(read, na_rm)]) if math.isnan(found) else found
 
 
 def _middle(data: Floats) -> float:

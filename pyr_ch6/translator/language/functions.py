@@ -175,6 +175,23 @@ def _missing(t: Translator, call: Call) -> Code:
     return Code(f"{t.names.of(name)} is None", TRUTH, Power.COMPARE)
 
 
+@rule("match.arg")
+def _match_arg(t: Translator, call: Call) -> Code:
+    """``r.match_arg``."""
+    matched, _ = match(call, "arg", "choices")
+    given = required(call, matched, "arg")
+    around = [
+        one
+        for one in analysis.walk(t.program)
+        if function_name(one) == "function" and one.start <= call.start < one.end
+    ]
+    defaults = dict(around[-1].arguments) if around and isinstance(around[-1], Call) else {}
+    choices = matched.get("choices") or defaults.get(analysis.text_of(given) or "")
+    if choices is None or is_empty(choices):
+        raise UntranslatableError("match.arg() needs choices, or a parameter that has them as its default.")
+    return invoke("r.match_arg", t.expression(given), t.expression(choices)).typed(Type("scalar", "character", True))
+
+
 @rule("replicate")
 def _replicate(t: Translator, call: Call) -> Code:
     """``r.replicate``, with the expression as a function."""

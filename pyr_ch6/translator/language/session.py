@@ -18,7 +18,7 @@ _SESSION_ONLY = (
     *("?", "help", "help.search", "example", "vignette", "demo", "args", "citation", "sessionInfo", "packageVersion"),
     *("View", "view", "gc", "ls", "objects", "search", "warnings", "flush.console", "memory.limit", "Sys.sleep"),
     *("methods", "getAnywhere", "apropos", "RSiteSearch", "ls.str", "object.size", "memory.size", "traceback"),
-    *("history", "savehistory", "Sys.info", "Sys.getlocale", "R.Version", ".libPaths", "rfNews"),
+    *("history", "savehistory", "Sys.info", "Sys.getlocale", "R.Version", "spec", ".libPaths", "rfNews"),
     *("registerDoParallel", "registerDoMC", "registerDoSNOW", "registerDoSEQ", "stopCluster", "stopImplicitCluster"),
 )
 _ABOUT_R = ("version", "R.version", "R.version.string")

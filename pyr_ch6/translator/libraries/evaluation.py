@@ -107,8 +107,9 @@ def _confusion_matrix(t: Translator, bound: Bound) -> Code:
 
 @field_rule("confusion matrix")
 def _confusion_field(t: Translator, owner: Code, name: str) -> Code | None:
-    known = {"table": Type("table", "integer", complete=True), "overall": Type("vector", "double", length=7)}
-    return Code(f"{owner.atom}.{name}", known[name]) if name in known else None
+    if name == "overall":  # The helper has NaN where R has.
+        return invoke("r.field", owner, literal(name)).typed(Type("vector", "double", length=7))
+    return Code(f"{owner.atom}.table", Type("table", "integer", complete=True)) if name == "table" else None
 
 
 @idiom("as.table")

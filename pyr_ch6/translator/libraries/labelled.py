@@ -30,6 +30,7 @@ def label(bound: Bound, *parameters: str) -> None:
     "mcnemar.test",
     "var.test",
     "prop.test",
+    "fisher.test",
 )
 def _with_text(t: Translator, bound: Bound) -> Code | None:
     _supply_variables(t, bound)

@@ -60,7 +60,7 @@ def _helper_call(t: Translator, call: Call, name: str) -> Code:
     if name == "partialPlot" and isinstance(column := matched.get("x.var"), Name):
         matched["x.var"] = t.hold(literal(column.name), column)
 
-    first, frame = matched.get(own[0]), None
+    first, frame = matched.get(own[0]) if own else None, None
     codes: dict[str, Code] = {}
     if isinstance(first, Call) and function_name(first) == "~" and "data" in own:
         data = matched.pop("data", None) or matched.pop("y", None) or (unnamed.pop(0) if unnamed else None)

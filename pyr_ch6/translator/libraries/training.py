@@ -22,7 +22,12 @@ _CHOICES = {
     "method": tuple(METHODS),
     "preProcess": ("center", "scale", "range", "medianImpute", "pca", "zv", "nzv"),
 }
-_CONTROL_CHOICES = {"method": RESAMPLINGS, "search": ("grid",), "selectionFunction": ("best",)}
+_CONTROL_CHOICES = {
+    "method": RESAMPLINGS,
+    "search": ("grid",),
+    "sampling": ("down", "up"),
+    "selectionFunction": ("best",),
+}
 # The further arguments that each method is known to pass on to its model unchanged.
 _PASSED = {"glm": ("family", "maxit"), "multinom": ("trace", "maxit", "MaxNWts"), "treebag": ("nbagg",)}
 _PASSED |= {"rpart": ("parms",), "lda": ("prior",), "qda": ("prior",)}

@@ -71,7 +71,7 @@ class ConfusionMatrix(Shown):
     @property
     def by_class(self) -> Any:
         """Each class against the rest: a series for the positive class of two, else a frame with a row per class."""
-        columns = {name: values for name, (values, _) in self._by_class.items()}
+        columns = self._columns()
         if self.positive is None:
             return named_rows(columns, [f"Class: {level}" for level in self.classes.levels])
         place = self.classes.levels.index(self.positive)
@@ -79,7 +79,7 @@ class ConfusionMatrix(Shown):
 
     def tidy(self) -> DataFrame:
         """The statistics of every class, one per row."""
-        return named_rows({"class": self.classes.levels} | {name: pair[0] for name, pair in self._by_class.items()})
+        return named_rows({"class": self.classes.levels} | self._columns())
 
     def plot(self, ax: "Axes | None" = None) -> "Axes":
         """Draw the counts, shaded by their share of each true class."""
@@ -127,6 +127,10 @@ class ConfusionMatrix(Shown):
                 "Detection Prevalence": (predicted / n, never),
                 "Balanced Accuracy": ((recall + specificity) / 2, absent | alone),
             }
+
+    def _columns(self) -> dict[str, Floats]:
+        """NumPy's own NaN where R has NA, which a translated script tells from that of ``0 / 0``."""
+        return {name: np.where(is_na, np.nan, values) for name, (values, is_na) in self._by_class.items()}
 
     def _lines(self) -> list[str]:
         shown = {name: format_number(float(round_as_r(value, digits_less(3)))) for name, value in self._overall.items()}

@@ -136,15 +136,18 @@ def fit_call(t: Translator, call: Call, declaration: type[Spec[Any]]) -> Code:
     held, is_xy = with_first_translated(t, call, declaration)
     given = matched_arguments(t, held, declaration, is_xy)
     repeated = None if is_xy else tuple(Argument(name, node) for name, node in given.items() if name != "formula")
-    title = label(given["y"]) if is_xy and declaration.name == "naive_bayes" and "y" in given else None
+    classes = given.get("y" if is_xy else "data")
     data, settings = data_of(t, given, declaration, is_xy), Settings(declaration)
+    may_be_xy = (
+        held is not call and data.first.type.kind == "unknown" and all(name != "data" for name, _ in call.arguments)
+    )
+    title = (
+        label(classes) if classes is not None and declaration.name == "naive_bayes" and (is_xy or may_be_xy) else None
+    )
     for name in [name for name in EXTRAS if name in given]:
         if label(node := given.pop(name)) not in ("NULL", "FALSE", "F"):
             settings.codes[name.replace(".", "_")], settings.are_plain = t.expression(node), False
     settings.add_all(t, call, given)
-    may_be_xy = (
-        held is not call and data.first.type.kind == "unknown" and all(name != "data" for name, _ in call.arguments)
-    )
     may_be_table = declaration.name == "naive_bayes" and not is_xy and (data.second or NONE).type.kind != "frame"
     data.is_plain = data.is_plain and not may_be_xy and not may_be_table and title is None
     data.is_plain = not _may_keep_removed(t, call, declaration, data) and data.is_plain
