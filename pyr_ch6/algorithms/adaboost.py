@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple, TypeAlias
 
 import numpy as np
 
-from pyr_ch6.algorithms.rpart.ensemble import Ensemble
+from pyr_ch6.algorithms.rpart.ensemble import Ensemble, require_room
 from pyr_ch6.algorithms.rpart.fit import SampleFitter, fit_rpart, steps_per_tree
 from pyr_ch6.algorithms.rpart.fitted import RpartTree, router_of
 from pyr_ch6.algorithms.rpart.order import sort_rows
@@ -64,6 +64,8 @@ def boost(problem: Problem, n_rounds: int, rng: RRandom) -> Boosted:
             tree = grower.on_sample(shares, progress, done) if problem.resamples else grower.on_weights(shares)
             if tree is None:
                 break
+            if not done:
+                require_room(tree, n_rounds, "mfinal")
             predicted = routed = classes_from(tree, x) if problem.resamples or routes_twice else None
             if predicted is None or routes_twice:
                 predicted = grower.fitted_classes(tree, routed)

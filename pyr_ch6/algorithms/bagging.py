@@ -7,7 +7,7 @@ from typing import Literal, TypeAlias
 import numpy as np
 
 from pyr_ch6.algorithms.rpart.assemble import class_probabilities
-from pyr_ch6.algorithms.rpart.ensemble import Ensemble
+from pyr_ch6.algorithms.rpart.ensemble import Ensemble, require_room
 from pyr_ch6.algorithms.rpart.fit import SampleFitter, steps_per_tree
 from pyr_ch6.algorithms.rpart.fitted import RpartTree
 from pyr_ch6.algorithms.rpart.order import SortedRows
@@ -15,16 +15,15 @@ from pyr_ch6.algorithms.rpart.problem import Control
 from pyr_ch6.algorithms.rpart.response import Target, class_target
 from pyr_ch6.rmath import twister
 from pyr_ch6.rmath.stream import RRandom
-from pyr_ch6.runtime.arrays import Codes, Floats, Ints
+from pyr_ch6.runtime.arrays import Bools, Codes, Floats, Ints
 from pyr_ch6.runtime.columns import Columns
 from pyr_ch6.runtime.kernel import kernel
-from pyr_ch6.runtime.threads import Progress, row_blocks, run_tasks
-from pyr_ch6.tree.routing import NOT_SENT
+from pyr_ch6.runtime.threads import Progress, run_tasks
+from pyr_ch6.tree.routing import NOT_SENT, vote_blocks
 
 Aggregation: TypeAlias = Literal["majority", "average", "weighted"]
 
 _CELLS_WORTH_THREADS = 2_000
-_VOTES_AT_ONCE = 2**22
 
 
 def draw_samples(n_rows: int, n_trees: int, size: int, cross_validates: bool, rng: RRandom) -> Codes:
@@ -49,7 +48,13 @@ def grow_trees(rows: SortedRows, target: Target, samples: Codes, control: Contro
     # A small tree spends its time in Python, which threads cannot share.
     most_threads = 1 if samples.shape[1] * len(rows.x) < _CELLS_WORTH_THREADS else None
     steps = 2 * len(samples) * steps_per_tree(rows, target.response.n_classes) * samples.shape[1] / rows.x.n_rows
-    trees = run_tasks(fitter.fit, list(samples), label="Bagging", steps=steps, most_threads=most_threads)
+
+    def grow(drawn: Codes, stop: Bools) -> RpartTree | None:
+        if tree := fitter.fit(drawn, stop):
+            require_room(tree, len(samples), "nbagg")
+        return tree
+
+    trees = run_tasks(grow, list(samples), label="Bagging", steps=steps, most_threads=most_threads)
     return tuple(filter(None, trees))
 
 
@@ -83,7 +88,7 @@ def add_up(trees: Iterable[RpartTree], ends: Iterable[Codes], totals: Floats, ag
 
 def majorities(ensemble: Ensemble, x: Columns | Codes, n_rows: int, rng: RRandom) -> Codes:
     """The winners of ``ensemble.votes(x)``, without holding all those votes at once."""
-    blocks = row_blocks(n_rows, max(_VOTES_AT_ONCE // ensemble.n_classes, 1)) or [(0, 0)]
+    blocks = vote_blocks(n_rows, ensemble.n_classes)
     return np.concatenate([winners(ensemble.votes(x, rows=block), rng) for block in blocks])
 
 

@@ -11,7 +11,7 @@ from pyr_ch6.runtime.threads import row_blocks, run_tasks
 from pyr_ch6.tree.tree import NO_BRANCH, Tree
 
 NOT_SENT = -1
-_ROWS_TOGETHER = 512
+_ROWS_TOGETHER, _VOTES_AT_ONCE = 512, 2**22
 # The usual step from a node, in one place: a single cut, or else NaN. A child that is a leaf is written ~child.
 _STEP = np.dtype([("cut", np.float64), ("column", np.uint32), ("below", np.int32), ("above", np.int32)])
 _ONE_ROOT = np.zeros(1, np.int64)
@@ -43,6 +43,11 @@ class Router(NamedTuple):
 
         run_tasks(send_block, row_blocks(x.n_rows), label="Predicting", steps=2 * x.n_rows)
         return ends
+
+
+def vote_blocks(n_rows: int, n_classes: int) -> list[tuple[int, int]]:
+    """Rows in blocks whose votes take little memory, for when only the winners are wanted. There is at least one."""
+    return row_blocks(n_rows, _VOTES_AT_ONCE // n_classes + 1) or [(0, 0)]
 
 
 def route(tree: Tree, x: Columns) -> Codes:

@@ -1,4 +1,4 @@
-"""Predict from many trees at once."""
+"""Many trees: the memory that they take, and predicting from all at once."""
 
 import functools
 import itertools
@@ -10,12 +10,20 @@ from pyr_ch6.algorithms.rpart.fitted import RpartTree, router_of
 from pyr_ch6.runtime.arrays import Bools, Codes, Floats, Ints
 from pyr_ch6.runtime.columns import Columns
 from pyr_ch6.runtime.kernel import kernel
+from pyr_ch6.runtime.memory import require_memory
 from pyr_ch6.runtime.threads import row_blocks, run_tasks
 from pyr_ch6.tree.routing import NOT_SENT, Router
 from pyr_ch6.tree.tree import starts
 
 _NODES_PER_GROUP, _MOST_TREES_PER_GROUP = 8_192, 128
 _ROWS_PER_TASK = 4_096
+
+
+def require_room(tree: RpartTree, n_trees: int, setting: str) -> None:
+    """Refuse to go on if that many trees like this one would not fit in memory."""
+    size = sum(part.nbytes for part in (*tree.nodes, *tree.splits, tree.csplit, tree.where))
+    advice = f"Lower {setting}, or raise cp or minsplit."
+    require_memory(n_trees * size, f"{n_trees:,} trees of {len(tree.nodes.number):,} nodes", advice)
 
 
 class Ensemble:

@@ -26,6 +26,7 @@ from pyr_ch6.runtime.arrays import Floats, Ints
 from pyr_ch6.runtime.checks import require, require_shape
 from pyr_ch6.runtime.errors import InputError, SettingError, listing
 from pyr_ch6.runtime.figures import axes_or_new
+from pyr_ch6.tree.routing import vote_blocks
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -144,9 +145,16 @@ class AdaboostModel(Model["Adaboost"]):
 
     def _predict(self, x: Design | None, type: str, rng: RRandom, newmfinal: int | None = None) -> Value:
         assert self.classes is not None
-        votes = self.fitted.votes if x is None else self._ensemble.votes(x.values, self.fitted.weights[:newmfinal])
+        weights, n_rows = self.fitted.weights[:newmfinal], self.origin.n_rows if x is None else x.values.n_rows
+
+        def votes_of(rows: tuple[int, int]) -> Floats:
+            return self.fitted.votes[slice(*rows)] if x is None else self._ensemble.votes(x.values, weights, rows)
+
         if type == "class":
-            return replace(self.classes, codes=adaboost.winners(votes, self.class_sizes))
+            blocks = vote_blocks(n_rows, len(self.levels))
+            codes = np.concatenate([adaboost.winners(votes_of(rows), self.class_sizes) for rows in blocks])
+            return replace(self.classes, codes=codes)
+        votes = votes_of((0, n_rows))
         return Numbers(votes / (votes.sum(axis=1, keepdims=True) if type == "prob" else 1), column_names=self.levels)
 
     def _text(self, function: str, **options: Any) -> list[str]:

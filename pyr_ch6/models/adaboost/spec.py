@@ -16,6 +16,7 @@ from pyr_ch6.models.adaboost.r_object import SAVED
 from pyr_ch6.models.class_inputs import class_counts
 from pyr_ch6.models.rpart import spec as rpart
 from pyr_ch6.models.rpart.r_shape import tree_from_r
+from pyr_ch6.models.trees.checks import require_room_for_votes
 from pyr_ch6.rmath.stream import RRandom
 from pyr_ch6.rsyntax.literals import literal
 from pyr_ch6.rsyntax.nodes import call
@@ -96,8 +97,9 @@ class Adaboost(Spec[AdaboostModel]):
         return rpart.Rpart(**self._tree_settings | fixed)
 
     def check(self, data: Training) -> None:
-        class_counts(data)
+        n_classes = len(class_counts(data))
         self.tree_spec.check(data)
+        require_room_for_votes(data, n_classes, 8 if self.boos else 16)
         if all(np.isnan(column).all() for column in data.x.values.arrays):
             raise InputError("Every predictor is missing in every row. Check how the data was read.")
         if self.mfinal * data.origin.n_rows > MOST_DRAWS:

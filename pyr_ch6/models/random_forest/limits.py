@@ -8,6 +8,7 @@ from pyr_ch6.algorithms.forest.routing import MOST_COLUMNS
 from pyr_ch6.core.training import Training
 from pyr_ch6.core.twin import Defect
 from pyr_ch6.frames.values import Factor, Numbers
+from pyr_ch6.models.trees.checks import require_room_for_votes
 from pyr_ch6.rsyntax.nodes import Name
 from pyr_ch6.runtime.arrays import Ints
 from pyr_ch6.runtime.errors import InputError, RError, SettingError, listing, warn
@@ -39,11 +40,7 @@ def check_data(data: Training, n_levels: Ints) -> None:
         present = data.class_response().drop_unused().levels
         if len(present) < 2:
             raise InputError(f"{response} has only the class {listing(present)}. A forest needs at least two.")
-        require_memory(
-            12.0 * len(present) * data.origin.n_rows,
-            f"The votes for the {len(present):,} classes of {response}",
-            "Is it numbers as text?",
-        )
+        require_room_for_votes(data, len(present), 12)
     elif data.y is not None:
         y = data.numeric_response()
         if np.abs(y).max() > _LARGEST_RESPONSE:

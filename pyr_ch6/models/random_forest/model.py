@@ -29,6 +29,7 @@ from pyr_ch6.runtime.checks import require
 from pyr_ch6.runtime.columns import Columns
 from pyr_ch6.runtime.errors import InputError, SettingError
 from pyr_ch6.runtime.views import read_only
+from pyr_ch6.tree.routing import vote_blocks
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -288,11 +289,13 @@ class RandomForestModel(Model["RandomForest"]):
         if columns is None:
             votes, chosen = self._left_out.votes, self._left_out.predicted.astype(np.int32)
         else:
-            votes = self.routes.votes(columns, len(self.seen))
+            cutoff, elected = options.get("cutoff", checked_cutoff(self.spec.cutoff, self.seen_levels)), []
+            blocks = vote_blocks(columns.n_rows, len(self.seen)) if type == "response" else [(0, columns.n_rows)]
             with rng.unsaved_state() as state:  # R holds the contests whatever the type.
-                chosen = winners(
-                    votes, options.get("cutoff", checked_cutoff(self.spec.cutoff, self.seen_levels)), state
-                )
+                for block in blocks:
+                    votes = self.routes.votes(columns.take(slice(*block)), len(self.seen))
+                    elected.append(winners(votes, cutoff, state))
+            chosen = np.concatenate(elected)
         if type == "response":
             codes = np.array([*self.seen, MISSING_CODE], dtype=np.int32)[chosen]
             return replace(self.classes, codes=_spread(codes, complete, MISSING_CODE))

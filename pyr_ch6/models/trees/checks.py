@@ -2,6 +2,13 @@
 
 from pyr_ch6.core.training import Training
 from pyr_ch6.runtime.errors import InputError
+from pyr_ch6.runtime.memory import require_memory
+
+
+def require_room_for_votes(data: Training, n_classes: int, bytes_each: float) -> None:
+    """A fit keeps the votes by training row and class."""
+    what = f"The votes for the {n_classes:,} classes of {data.origin.response_name}"
+    require_memory(bytes_each * n_classes * data.origin.n_rows, what, "Is it numbers as text?")
 
 
 def require_a_predictor(data: Training) -> None:
