@@ -8,8 +8,8 @@ import pandas as pd
 import pytest
 
 import pyr_ch6 as pr
-from pyr_ch6.algorithms.forest.quicksort import order_as_r
 from pyr_ch6.core.settings import settings_of
+from pyr_ch6.rmath.quicksort import order_as_r
 from tests.support.r import run_r
 from tests.support.random_forests import random_case
 from tests.support.reports import assert_agrees_without_defects

@@ -98,7 +98,7 @@ class _Trees:
 
     def __init__(self, problem: Problem, rng: RRandom) -> None:
         self.problem, self.rng, x = problem, rng, problem.x
-        self.has_gaps = not all(np.isfinite(column).all() for column in x.arrays)
+        self.has_gaps = not np.isfinite(x.bounds).all()
         # rpart leaves out a row that lacks every predictor.
         self.is_kept = ~np.all([np.isnan(column) for column in x.arrays], axis=0) if self.has_gaps else None
         self.rows = None if self.is_kept is None or self.is_kept.all() else np.flatnonzero(self.is_kept)

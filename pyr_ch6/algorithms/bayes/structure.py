@@ -9,7 +9,7 @@ from typing import TypeAlias
 import numpy as np
 
 from pyr_ch6.algorithms.bayes.discrete import MOST_CELLS, Discrete, information
-from pyr_ch6.algorithms.forest.quicksort import order_as_r
+from pyr_ch6.rmath.quicksort import order_as_r
 from pyr_ch6.runtime.arrays import Bools, Floats, Ints
 from pyr_ch6.runtime.threads import Progress, run_tasks
 

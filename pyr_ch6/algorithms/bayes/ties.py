@@ -5,7 +5,7 @@ import numpy as np
 from pyr_ch6.algorithms.bayes.inference import LOG_ZERO
 from pyr_ch6.algorithms.bayes.posterior import leaders
 from pyr_ch6.algorithms.bayes.structure import MARGIN
-from pyr_ch6.algorithms.forest.quicksort import order_as_r
+from pyr_ch6.rmath.quicksort import order_as_r
 from pyr_ch6.rmath.stream import RRandom
 from pyr_ch6.runtime.arrays import Bools, Codes, Floats
 

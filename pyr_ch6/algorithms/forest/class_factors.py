@@ -2,7 +2,7 @@
 
 from pyr_ch6.algorithms.forest.class_grower import LEAST_WEIGHT, LOW_WORD, N_MASKS, NO_SCORE, WEIGHT, ClassGrower
 from pyr_ch6.algorithms.forest.grower import find_ranks
-from pyr_ch6.algorithms.forest.quicksort import quicksort
+from pyr_ch6.rmath.quicksort import quicksort
 from pyr_ch6.rmath.twister import FIRST_WORD, N_WORDS, POSITION, regenerate, tempered
 from pyr_ch6.runtime.arrays import Codes, Floats
 from pyr_ch6.runtime.kernel import inner_kernel

@@ -10,9 +10,9 @@ from numpy.typing import NDArray
 
 from pyr_ch6.algorithms.forest.contest import PADDING
 from pyr_ch6.algorithms.forest.problem import MOST_LEVELS, Problem
-from pyr_ch6.algorithms.forest.quicksort import STACK_SIZE
 from pyr_ch6.algorithms.forest.ranks import CACHE_LINE, CACHED_BYTES
 from pyr_ch6.algorithms.forest.trees import LEAF
+from pyr_ch6.rmath.quicksort import STACK_SIZE
 from pyr_ch6.rmath.twister import State, next_uniform
 from pyr_ch6.runtime.arrays import Bools, Codes, Floats, Ints
 from pyr_ch6.runtime.kernel import inner_kernel

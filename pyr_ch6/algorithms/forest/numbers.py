@@ -18,8 +18,8 @@ from pyr_ch6.algorithms.forest.grower import (
     sort_found,
 )
 from pyr_ch6.algorithms.forest.problem import MOST_LEVELS, Problem
-from pyr_ch6.algorithms.forest.quicksort import quicksort
 from pyr_ch6.algorithms.forest.trees import LEAF
+from pyr_ch6.rmath.quicksort import quicksort
 from pyr_ch6.rmath.twister import skip_draws
 from pyr_ch6.runtime.arrays import Codes, Floats
 from pyr_ch6.runtime.kernel import inner_kernel, kernel

@@ -3,9 +3,7 @@
 import math
 from typing import Any
 
-import numpy as np
-
-from pyr_ch6.algorithms.rpart.partition import partition, side_by_rule
+from pyr_ch6.algorithms.rpart.partition import follow_primary, mark_rows, partition, place_rest
 from pyr_ch6.algorithms.rpart.problem import (
     DATA_ORDER,
     LEFT,
@@ -19,15 +17,12 @@ from pyr_ch6.algorithms.rpart.problem import (
     Sample,
     Search,
     Sides,
-    loss_of,
 )
-from pyr_ch6.algorithms.rpart.search import MISLED, end_of_present, rank_splits
+from pyr_ch6.algorithms.rpart.search import MISLED, rank_splits
+from pyr_ch6.algorithms.rpart.summary import summarise
 from pyr_ch6.algorithms.rpart.surrogates import rank_surrogates
-from pyr_ch6.runtime.arrays import Array, Bools, Codes, Floats, Ints
-from pyr_ch6.runtime.columns import column_at
+from pyr_ch6.runtime.arrays import Array, Bools, Ints
 from pyr_ch6.runtime.kernel import inner_kernel, kernel
-
-_EPSILON = 2.0**-52
 
 
 @kernel
@@ -53,7 +48,7 @@ def grow(
         if index + 2 > nodes.size or (keeps_rules and (out_of_rules or out_of_sides)):
             return False
         node, home = nodes[index], lists[predictors.home if index else DATA_ORDER]
-        n_present, moments = _summarise(node, response, home, search)
+        n_present, moments = summarise(node, response, home, search)
         for k in range(response.n_classes if growth.class_weights.size else 0):
             growth.class_weights[index, k] = search.class_weights[k]
         if not index:
@@ -84,11 +79,11 @@ def grow(
                 _record(progress, n_ranked, search, predictors.level_start, growth.rules, growth.sides)
             primary = search.found[search.ranked[0]]
             rows = lists[predictors.list_of[primary.column]]
-            left, right, n_unplaced = _follow_primary(
+            left, right, n_unplaced = follow_primary(
                 node, primary, search.sides, predictors, rows, held, response, side
             )
             if n_unplaced:
-                _mark_rows(node, index, home, held, sample.where)
+                mark_rows(node, index, home, held, sample.where)
             n_surrogates = 0
             if control.maxsurrogate and (keeps_rules or (n_unplaced and control.usesurrogate)):
                 n_surrogates = rank_surrogates(
@@ -97,7 +92,7 @@ def grow(
                 )  # fmt: skip
             if n_unplaced and control.usesurrogate:
                 majority = NO_SIDE if left == right or not control.maxsurrogate else LEFT if left > right else RIGHT
-                _place_rest(
+                place_rest(
                     node,
                     primary.column,
                     n_surrogates,
@@ -120,91 +115,12 @@ def grow(
             progress.owes_lists = index
         else:
             node.complexity, node.subtree_risk = alpha, node.risk
-            _mark_rows(node, index, home, held, sample.where)
+            mark_rows(node, index, home, held, sample.where)
         if not _next_node(nodes, progress, n_ranked > 0):
             break
     for index in range(1, progress.n_nodes):
         nodes[index].complexity = min(nodes[index].complexity, nodes[nodes[index].parent].complexity)
     return True
-
-
-@inner_kernel
-def _mark_rows(node: Any, index: int, rows: Rows, held: Rows, where: Codes) -> None:
-    """Note that a node's rows have come this far."""
-    for i in range(node.start, node.end):
-        where[rows[np.uint64(i)]] = index
-    for i in range(node.held_start, node.held_end):
-        where[held[np.uint64(i)]] = index
-
-
-@inner_kernel
-def _summarise(node: Any, response: Response, rows: Rows, search: Search) -> tuple[int, tuple[float, float, float]]:
-    """Fill in a node's weight, value and risk, and its classes in ``search``.
-
-    Return how many classes it has; and its weight, mean and tolerance for the screens.
-    """
-    class_weights, counts, present, n_present = search.class_weights, search.counts, search.present, 0
-    total, weighted_sum, lightest = 0.0, 0.0, math.inf if response.screen_weights.size else 1.0
-    for k in range(response.n_classes):
-        class_weights[k], counts[k] = 0.0, 0
-    for i in range(node.start, node.end):
-        row = rows[np.uint64(i)]
-        weight = 1.0 if response.unit_weights else response.weights[row]
-        total += weight
-        if response.n_classes:
-            code = response.classes[row]
-            if response.unit_weights:
-                counts[code] += 1  # The next row need not wait as long as for a sum of floats.
-            else:
-                class_weights[code] += weight
-            weighted_sum += weight * response.risk_factor[code]
-        else:
-            weighted_sum += response.values[row] * weight
-        if response.screen_weights.size:
-            lightest = min(lightest, response.screen_weights[row])
-    node.weight = total
-
-    if response.n_classes:
-        node.reach, screen_total = weighted_sum, 0.0
-        for k in range(response.n_classes):
-            class_weights[k] += counts[k]
-            present[n_present] = k
-            n_present += class_weights[k] > 0
-            weighted_sum = class_weights[k] * (response.split_factor[k] if response.screen_weights.size else 1.0)
-            screen_total += weighted_sum
-        _choose_class(node, response, class_weights, present, n_present)
-        total, mean = screen_total, weighted_sum / screen_total  # The mean is used with two classes only.
-        scale, size, spread = total, 1.0, 8.0
-    else:
-        mean, scale, spread = weighted_sum / total, 0.0, 0.0
-        for i in range(node.start, node.end):
-            row = rows[np.uint64(i)]
-            deviation = response.values[row] - mean
-            scale += deviation * deviation * (1.0 if response.unit_weights else response.weights[row])
-            spread = max(spread, abs(deviation))
-        node.risk, node.value, size = scale, mean, abs(mean) + spread
-
-    # How far a running total of weights can drift. A row lighter than that makes R's own scores erratic.
-    drift = (node.end - node.start) * _EPSILON * total
-    tolerance = 1e-9 * scale + 8 * drift * size * spread + 4 * drift * size * drift * size / lightest
-    return n_present, (total, mean, tolerance if lightest > 16 * drift and 1e-100 < scale < 1e100 else math.inf)
-
-
-@inner_kernel
-def _choose_class(node: Any, response: Response, class_weights: Floats, present: Rows, n_present: int) -> None:
-    """The first class of least risk. If all mistakes cost the same, only the heaviest classes can have it."""
-    factor, heaviest, is_first = response.risk_factor, 0.0, True
-    for place in range(0 if response.loss.size else n_present):
-        heaviest = max(heaviest, class_weights[present[place]] * factor[present[place]])
-    for predicted in range(response.n_classes):
-        if class_weights[predicted] * factor[predicted] < heaviest - 1e-9 * node.reach:
-            continue
-        risk = 0.0
-        for place in range(n_present):  # An absent class would add an exact zero.
-            k = int(present[place])
-            risk += class_weights[k] * loss_of(response.loss, k, predicted) * factor[k]
-        if is_first or risk < node.risk:
-            node.risk, node.value, is_first = risk, predicted, False
 
 
 @inner_kernel
@@ -217,74 +133,6 @@ def _record(progress: Any, n_ranked: int, search: Search, level_start: Ints, rul
         for level in range(level_start[column], level_start[column + 1]):
             sides[progress.n_sides] = search.sides[level]
             progress.n_sides += 1
-
-
-@inner_kernel
-def _follow_primary(
-    node: Any,
-    primary: Any,
-    sides: Sides,
-    predictors: Predictors,
-    rows: Rows,
-    held: Rows,
-    response: Response,
-    side: Sides,
-) -> tuple[float, float, int]:
-    """Set each row's side. Return the training weight on the left and right, and how many rows have no side."""
-    values, start, end = column_at(predictors.x, primary.column), node.start, node.end
-    # In a sorted list, a row's place tells its side. That spares fetching its value.
-    is_cut = primary.below != NO_SIDE
-    present_end = end_of_present(rows, values, start, end, is_cut and predictors.has_gaps[primary.column])
-    first_above, high = start + 0, present_end
-    while is_cut and first_above < high:
-        middle = (first_above + high) // 2
-        first_above, high = (middle + 1, high) if values[rows[middle]] < primary.cut else (first_above, middle)
-    left, right, n_unplaced, below = 0.0, 0.0, 0, primary.below
-    for i in range(start, end):
-        row = rows[np.uint64(i)]
-        if is_cut:
-            goes = below ^ (i >= first_above) if i < present_end else NO_SIDE
-        else:
-            goes = side_by_rule(primary, sides, values[row])
-        side[row], weight = goes, 1.0 if response.unit_weights else response.weights[row]
-        left += weight * (goes == LEFT)
-        right += weight * (goes == RIGHT)
-        n_unplaced += goes == NO_SIDE
-    for i in range(node.held_start, node.held_end):
-        goes = side[held[i]] = side_by_rule(primary, sides, values[held[i]])
-        n_unplaced += goes == NO_SIDE
-    return left, right, n_unplaced
-
-
-@inner_kernel
-def _place_rest(
-    node: Any,
-    primary: int,
-    n_surrogates: int,
-    majority: int,
-    usesurrogate: int,
-    search: Search,
-    x: Ints,
-    rows: Rows,
-    held: Rows,
-    side: Sides,
-) -> None:
-    """Place the rows that the primary could not, by surrogates and then by the majority."""
-    n_training = node.end - node.start
-    for step in range(n_training + node.held_end - node.held_start):
-        is_held = step >= n_training
-        row = held[node.held_start + step - n_training] if is_held else rows[node.start + step]
-        # A training row whose level has no side, because it has no weight, stays.
-        if side[row] != NO_SIDE if is_held else math.isfinite(column_at(x, primary)[row]):
-            continue
-        for place in range(n_surrogates):
-            rule = search.found[search.ranked[place]]
-            side[row] = side_by_rule(rule, search.sides, column_at(x, rule.column)[row])
-            if side[row] != NO_SIDE:
-                rule.count += 1
-                break
-        if side[row] == NO_SIDE and usesurrogate == 2:
-            side[row] = RIGHT if is_held and majority == NO_SIDE else majority
 
 
 @inner_kernel

@@ -17,8 +17,9 @@ from pyr_ch6.frames.design import Design
 from pyr_ch6.frames.evaluate import evaluate
 from pyr_ch6.frames.labelled import Series, named_vector
 from pyr_ch6.frames.values import Numbers, Value, conform
-from pyr_ch6.models.rpart.members import member_facts, member_position
+from pyr_ch6.models.rpart.members import member_facts
 from pyr_ch6.models.rpart.model import RpartModel
+from pyr_ch6.models.trees.checks import tree_position
 from pyr_ch6.rmath.collation import sorted_as_r
 from pyr_ch6.rmath.stream import RRandom
 from pyr_ch6.rsyntax.nodes import names_in
@@ -65,7 +66,7 @@ class AdaboostModel(Model["Adaboost"]):
 
     def get_tree(self, k: int) -> RpartModel:
         """Tree ``k``, counted from 0, as an rpart model of its own sample."""
-        tree = self.fitted.trees[member_position(k, len(self.fitted.trees))]
+        tree = self.fitted.trees[tree_position(k, len(self.fitted.trees))]
         unlabelled = type(self.origin.output)()
         origin = replace(self.origin, output=unlabelled, n_rows=len(tree.where), n_omitted=0, padding=None)
         return RpartModel(self.spec.tree_spec, origin, tree)

@@ -19,8 +19,9 @@ from pyr_ch6.frames.design import Design
 from pyr_ch6.frames.labelled import Series, named_vector
 from pyr_ch6.frames.values import Numbers, Value
 from pyr_ch6.models.rpart import r_shape
-from pyr_ch6.models.rpart.members import member_facts, member_position
+from pyr_ch6.models.rpart.members import member_facts
 from pyr_ch6.models.rpart.model import RpartModel
+from pyr_ch6.models.trees.checks import tree_position
 from pyr_ch6.rmath.numbers import format_number, round_as_r
 from pyr_ch6.rmath.stream import RRandom
 from pyr_ch6.runtime.arrays import Codes
@@ -68,7 +69,7 @@ class BaggingModel(Model["Bagging"]):
 
     def get_tree(self, k: int) -> RpartModel:
         """Tree ``k``, counted from 0, as an rpart model of its own sample."""
-        k = member_position(k, len(self.trees))
+        k = tree_position(k, len(self.trees))
         origin, rows = self.origin, self.samples[k]
         in_output = rows if origin.padding is None else np.flatnonzero(origin.padding)[rows]
         origin = replace(origin, output=origin.output.take(in_output), n_rows=len(rows), n_omitted=0, padding=None)

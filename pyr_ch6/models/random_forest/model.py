@@ -3,7 +3,6 @@
 import functools
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
-from numbers import Integral
 from typing import TYPE_CHECKING, Any, Literal
 
 import numpy as np
@@ -23,6 +22,7 @@ from pyr_ch6.models.random_forest.limits import check_proximity_fits
 from pyr_ch6.models.random_forest.parts import MissingPartError, frame_of, kept_part
 from pyr_ch6.models.random_forest.predictors import coded, complete_rows, level_counts, recoded_as_r
 from pyr_ch6.models.random_forest.r_shape import explained_variance, forest_to_r
+from pyr_ch6.models.trees.checks import tree_position
 from pyr_ch6.rmath.stream import RRandom
 from pyr_ch6.runtime.arrays import Array, Bools, Codes, Floats, Ints
 from pyr_ch6.runtime.checks import require
@@ -218,7 +218,7 @@ class RandomForestModel(Model["RandomForest"]):
 
     def plot_tree(self, k: int = 0, ax: "Axes | None" = None, max_depth: int | None = None) -> "Axes":
         """Draw one tree, down to ``max_depth``, by default as deep as stays legible."""
-        return plots.plot_one_tree(self, self.tree_position(k), ax, max_depth)
+        return plots.plot_one_tree(self, tree_position(k, self.ntree), ax, max_depth)
 
     def r_code(self) -> Text:
         return r_code.of_forest(self) or super().r_code()
@@ -242,11 +242,6 @@ class RandomForestModel(Model["RandomForest"]):
     @functools.cached_property
     def routes(self) -> Routes:
         return Routes.of(self.trees, self.n_levels)
-
-    def tree_position(self, k: int) -> int:
-        if not isinstance(k, Integral) or not 0 <= k < self.ntree:
-            raise SettingError(f"The trees are numbered from 0 to {self.ntree - 1}; got {k!r:.80}.")
-        return int(k)
 
     def routed_columns(self, x: Design) -> tuple[Columns, Bools | None]:
         """The complete rows of ``x``, and which those are unless all."""

@@ -1,15 +1,11 @@
 """The parts that a forest may lack, and the frames that show them."""
 
 from collections.abc import Iterable, Sequence
-from typing import TYPE_CHECKING, TypeVar
+from typing import TypeVar
 
 from pyr_ch6.frames.labelled import DataFrame, named_rows
 from pyr_ch6.runtime.arrays import Array
 from pyr_ch6.runtime.errors import InputError
-
-if TYPE_CHECKING:
-    pass
-
 
 Part = TypeVar("Part")
 

@@ -8,6 +8,7 @@ from pyr_ch6.algorithms.forest.trees import LEAF
 from pyr_ch6.frames.labelled import DataFrame, named_rows
 from pyr_ch6.models.random_forest import partial
 from pyr_ch6.models.random_forest.parts import frame_of, kept_part
+from pyr_ch6.models.trees.checks import tree_position
 from pyr_ch6.runtime.arrays import Array
 from pyr_ch6.runtime.errors import SettingError
 
@@ -39,7 +40,7 @@ def importance(model: "RandomForestModel", type: int | None, class_: Any, scale:
 
 
 def tree_table(model: "RandomForestModel", k: int, label_var: bool) -> DataFrame:
-    tree = model.trees.only(model.tree_position(k))
+    tree = model.trees.only(tree_position(k, model.ntree))
     is_split, left = tree.column != LEAF, tree.left_children()
     variables: Array = tree.column.astype(np.int64)
     values: Array = tree.value if model.type == "regression" else np.where(is_split, -1, tree.value.astype(np.int64))

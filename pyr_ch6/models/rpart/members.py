@@ -1,20 +1,12 @@
 """What ensembles of rpart trees share."""
 
 from collections.abc import Sequence
-from numbers import Integral
 
 import numpy as np
 
 from pyr_ch6.algorithms.rpart.fitted import RpartTree
 from pyr_ch6.models.rpart import r_shape
 from pyr_ch6.runtime.arrays import Floats
-from pyr_ch6.runtime.errors import SettingError
-
-
-def member_position(k: int, n_trees: int) -> int:
-    if not isinstance(k, Integral) or not 0 <= k < n_trees:
-        raise SettingError(f"k must be a whole number from 0 to {n_trees - 1}; got {k!r}.")
-    return int(k)
 
 
 def member_facts(trees: Sequence[RpartTree], names: Sequence[str]) -> dict[str, Floats]:
