@@ -27,12 +27,16 @@ _ADVICE = "Pass start=, with one number per coefficient, or use the family's def
 
 
 class Control(NamedTuple):
-    """``tolerance`` decides which columns are aliased. ``may_run_away`` keeps R's result even if it has diverged."""
+    """``tolerance`` decides which columns are aliased. ``may_run_away`` keeps R's result even if it has diverged.
+
+    ``only_refines`` is for least squares, where iterating can only correct the rounding of the first solution.
+    """
 
     epsilon: float
     maxit: int
     tolerance: float
     may_run_away: bool = False
+    only_refines: bool = False
 
 
 class Scoring(NamedTuple):
@@ -117,14 +121,15 @@ class _Iteration:
         with Progress("Fisher scoring", control.maxit) as progress:
             for iteration in range(1, control.maxit + 1):
                 solution = solver.solve(at, coefficients if iteration > 1 else None)
+                is_last = iteration == control.maxit or (control.only_refines and solution.is_precise)
                 # The last pass needs no cross-products. If this is not the last after all, it is done again.
-                seems_last = iteration == control.maxit or self.is_settled(at.deviance, solution.fall / 2)
+                seems_last = is_last or self.is_settled(at.deviance, solution.fall / 2)
                 stage = DEVIANCE_STAGE if seems_last or solver.needs_qr else CROSS_PRODUCT_STAGE
                 previous = at
                 at, coefficients = self.step(stage, solution.coefficients, coefficients, previous.deviance, spare)
                 lowest = min(lowest, at.deviance)
                 converged = self.is_settled(at.deviance, at.deviance - previous.deviance)
-                if converged or iteration == control.maxit:
+                if converged or is_last:
                     break
                 if at.products is None and not solver.needs_qr:
                     at = x.sweep(CROSS_PRODUCT_STAGE, self.family, self.response, coefficients, at.eta)
@@ -193,6 +198,9 @@ def _null_deviance(x: Predictors, family: Family, response: Response, control: C
         counts = (n_events := float(response.y.sum()), x.n_rows - n_events)
         return -2 * sum(count * math.log(count / x.n_rows) for count in counts if count)
     mean = np.array([np.average(response.y, weights=response.weights)])
+    if family.distribution == GAUSSIAN:
+        squares = (response.y - mean) ** 2
+        return float(squares.sum() if response.weights is None else (squares * response.weights).sum())
     return x.select([0]).sweep(DEVIANCE_STAGE, family._replace(link=IDENTITY), response, mean).deviance
 
 

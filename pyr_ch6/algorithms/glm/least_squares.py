@@ -15,7 +15,7 @@ from pyr_ch6.runtime.arrays import Floats, Ints
 from pyr_ch6.runtime.columns import written_out
 
 # The normal equations lose about as many digits as the variance inflation factors have in their sum.
-_MOST_INFLATION = 1e6
+_MOST_INFLATION, _HARMLESS_INFLATION = 1e6, 1e3
 _SUSPECT_PIVOT = 1e-10
 
 
@@ -34,12 +34,15 @@ class Solution(NamedTuple):
         Times its transpose, it is the inverse of their weighted cross-products.
     fall
         By how much the step should lower the deviance, if that is known.
+    is_precise
+        Whether solving again would correct nothing that matters.
     """
 
     coefficients: Floats
     kept: Ints
     whitening: Floats
     fall: float = np.inf
+    is_precise: bool = True
 
 
 class LeastSquares:
@@ -79,7 +82,8 @@ class LeastSquares:
         whitening[0] -= self.x.centres.take(kept) @ whitening
         solved = np.zeros(n_columns) if coefficients is None else coefficients.copy()
         solved[kept] += whitening @ effects
-        return Solution(solved, kept, whitening, np.inf if coefficients is None else effects @ effects)
+        fall = np.inf if coefficients is None else effects @ effects
+        return Solution(solved, kept, whitening, fall, inflation < _HARMLESS_INFLATION)
 
     def _uncentred_norms(self, products: Floats) -> Floats:
         centres = self.x.centres

@@ -320,8 +320,7 @@ class Lpm(LinearSpec[LpmModel]):
 
     @property
     def control(self) -> Control:
-        # The second iteration corrects the rounding of the first.
-        return Control(epsilon=0.0, maxit=2, tolerance=1e-7)
+        return Control(epsilon=0.0, maxit=2, tolerance=1e-7, only_refines=True)
 
     def classifies(self, response: Value) -> bool:
         return is_classes(response)
