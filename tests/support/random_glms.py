@@ -4,6 +4,7 @@ import contextlib
 import io
 import re
 import warnings
+from functools import partial
 
 import numpy as np
 import pandas as pd
@@ -75,6 +76,9 @@ def differences(seed):
     formula, frame, name, settings = random_case(seed)
     with warnings.catch_warnings():
         warnings.simplefilter("ignore", UserWarning)
+        fits = [outcome(partial(pr.fit, formula, frame, name, engine=engine, **settings)) for engine in ("native", "r")]
+        if "refused" in fits:
+            return [] if fits[0] == fits[1] else [tuple(fits)]
         report = pr.crosscheck(formula, frame, name, **settings)
         if not report.agrees:
             return [(str(report.first_difference()), "")]
