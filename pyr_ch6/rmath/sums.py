@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from pyr_ch6.runtime.arrays import Array, Floats
+from pyr_ch6.runtime.arrays import Array, Floats, Ints
 
 _CHUNK = 65_536
 
@@ -31,6 +31,11 @@ def _extended_row_sums(matrix: Floats) -> Array:
 def r_row_sums(matrix: Floats) -> Floats:
     """R's ``rowSums``."""
     return _extended_row_sums(matrix).astype(np.float64)
+
+
+def r_run_sums(values: Floats, starts: Ints) -> Floats:
+    """R's ``sum`` of each run, from one of ``starts`` to the next. Every run must begin with a 0."""
+    return np.asarray(0 - np.subtract.reduceat(values, starts, dtype=np.longdouble), dtype=np.float64)
 
 
 def r_scaling(columns: Floats) -> tuple[Floats, Floats]:

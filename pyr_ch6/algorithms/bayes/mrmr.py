@@ -4,7 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pyr_ch6.algorithms.bayes.discrete import Discrete, information
+from pyr_ch6.algorithms.bayes.discrete import Discrete
+from pyr_ch6.algorithms.bayes.information import indexed, information
 from pyr_ch6.runtime.arrays import Floats, Ints
 from pyr_ch6.runtime.threads import Progress
 
@@ -22,8 +23,8 @@ class Ranking(NamedTuple):
 def rank(data: Discrete, k: int) -> Ranking:
     """The last variable is the response. Information is in nats per row, and a row with a gap carries none."""
     n_columns, n_rows = len(data.sizes) - 1, data.codes.shape[1]
-    left, shared = np.arange(n_columns), np.zeros(n_columns)
-    relevance = information(data, n_columns, left) / n_rows
+    left, shared, index = np.arange(n_columns), np.zeros(n_columns), indexed(data)
+    relevance = information(index, n_columns, left) / n_rows
     chosen, redundancy = [], []
     with Progress("Choosing", k) as progress:
         for step in range(k):
@@ -35,6 +36,6 @@ def rank(data: Discrete, k: int) -> Ranking:
             redundancy.append(overlap[best])
             left = np.delete(left, best)
             if step < k - 1:
-                shared[left] += information(data, chosen[-1], left) / n_rows
+                shared[left] += information(index, chosen[-1], left) / n_rows
             progress.show(step + 1)
     return Ranking(np.array(chosen), relevance[chosen], np.array(redundancy))

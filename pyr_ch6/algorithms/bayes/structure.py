@@ -1,21 +1,23 @@
 """Learn a network's graph as bnlearn does. A graph is each node's parents, in ascending order."""
 
 import math
-import time
 from collections.abc import Sequence
 from graphlib import TopologicalSorter
 from typing import TypeAlias
 
 import numpy as np
 
-from pyr_ch6.algorithms.bayes.discrete import MOST_CELLS, Discrete, information
+from pyr_ch6.algorithms.bayes.discrete import MOST_CELLS, Discrete
+from pyr_ch6.algorithms.bayes.information import Indexed, indexed, information
 from pyr_ch6.rmath.quicksort import order_as_r
 from pyr_ch6.runtime.arrays import Bools, Floats, Ints
+from pyr_ch6.runtime.kernel import kernel
 from pyr_ch6.runtime.threads import Progress, run_tasks
 
 Graph: TypeAlias = tuple[tuple[int, ...], ...]
 
 MARGIN = 2.0**-26  # bnlearn takes numbers this close as equal.
+_ADDITION, _DELETION, _REVERSAL = range(3)
 
 
 def parents_first(graph: Sequence[Sequence[int]]) -> list[int]:
@@ -25,14 +27,14 @@ def parents_first(graph: Sequence[Sequence[int]]) -> list[int]:
 
 def tree_augmented(data: Discrete, root: int) -> Graph:
     """Node 0, the class, is a parent of all others. Those form the tree of most information given the class."""
-    n_nodes, n_rows = data.codes.shape
+    (n_nodes, n_rows), index = data.codes.shape, indexed(data)
     weights = run_tasks(
-        lambda node, stop: information(data, node, np.arange(node + 1, n_nodes), [0]) / n_rows,
+        lambda node, stop: information(index, node, np.arange(node + 1, n_nodes), [0]) / n_rows,
         range(1, n_nodes),
         label="Weighing pairs",
-        steps=n_rows * n_nodes**2 / 40,
+        steps=n_rows * n_nodes**2 / 1000,
     )
-    firsts, seconds = np.triu_indices(n_nodes - 1, 1)
+    firsts, seconds = np.nonzero(np.arange(n_nodes - 1)[:, np.newaxis] < np.arange(n_nodes - 1))
     ranked = order_as_r(np.concatenate(weights))[::-1]
     component, neighbours = [[node] for node in range(n_nodes)], [list[int]() for _ in range(n_nodes)]
     for first, second in zip((firsts[ranked] + 1).tolist(), (seconds[ranked] + 1).tolist(), strict=True):
@@ -55,20 +57,20 @@ def tree_augmented(data: Discrete, root: int) -> Graph:
 
 def hill_climb(data: Discrete, most_parents: int | None) -> Graph:
     """From no arcs, keep adding, deleting or reversing the arc that most improves BIC."""
-    n_nodes = len(data.sizes)
+    n_nodes, index = len(data.sizes), indexed(data)
     has_arc = np.zeros((n_nodes, n_nodes), dtype=np.bool_)
     gains = np.full((n_nodes, n_nodes), -np.inf)
     with Progress("Climbing", None) as progress:
         for head in range(n_nodes):
             # Without parents an arc gains as much either way.
-            gains[:head, head] = gains[head, :head] = _additions(data, head, [], np.arange(head))
-        started = time.monotonic()
+            gains[:head, head] = gains[head, :head] = _additions(index, head, [], np.arange(head))
+            progress.show_time()
         while move := _best_move(has_arc, gains):
             for tail, head in move:
                 has_arc[tail, head] ^= True
             for _, head in move:
-                gains[:, head] = _gains_at(data, head, has_arc[:, head], most_parents)
-            progress.show(int(time.monotonic() - started))
+                gains[:, head] = _gains_at(index, head, has_arc[:, head], most_parents)
+            progress.show_time()
     return _as_graph(has_arc)
 
 
@@ -76,60 +78,69 @@ def _as_graph(has_arc: Bools) -> Graph:
     return tuple(tuple(np.flatnonzero(column).tolist()) for column in has_arc.T)
 
 
-def _penalties(data: Discrete, head: int, parents: Sequence[int], tails: Ints) -> Floats:
-    """BIC's price for each of ``tails`` as a further parent."""
-    per_level = math.log(data.codes.shape[1]) / 2 * (int(data.sizes[head]) - 1) * data.cells(parents)
-    return per_level * (data.sizes[tails].astype(np.float64) - 1)
+def _price(data: Discrete, head: int, parents: Sequence[int]) -> float:
+    """BIC's price for each level of a further parent, other than its first."""
+    return math.log(data.codes.shape[1]) / 2 * (data.sizes.item(head) - 1) * data.cells(parents)
 
 
-def _additions(data: Discrete, head: int, parents: Sequence[int], tails: Ints) -> Floats:
+def _additions(index: Indexed, head: int, parents: Sequence[int], tails: Ints) -> Floats:
     """What each of ``tails`` would gain as a further parent."""
-    n_rows, size, cells = data.codes.shape[1], int(data.sizes[head]), data.cells(parents)
-    penalties = _penalties(data, head, parents, tails)
+    data = index.data
+    n_rows, size, sizes = data.codes.shape[1], data.sizes.item(head), data.sizes[tails]
+    penalties = _price(data, head, parents) * (sizes - 1)
     # No parent can tell more than the node's whole entropy. That also keeps huge tables from being counted.
-    hopeful = (penalties <= n_rows * math.log(size)) & (data.sizes[tails] * (size * cells) <= MOST_CELLS)
+    hopeful = (penalties <= n_rows * math.log(size)) & (sizes <= MOST_CELLS // (size * data.cells(parents)))
     gains = np.full(len(tails), -np.inf)
-    gains[hopeful] = information(data, head, tails[hopeful], parents) - penalties[hopeful]
+    gains[hopeful] = information(index, head, tails[hopeful], parents) - penalties[hopeful]
     return gains
 
 
-def _gains_at(data: Discrete, head: int, is_parent: Bools, most_parents: int | None) -> Floats:
+def _gains_at(index: Indexed, head: int, is_parent: Bools, most_parents: int | None) -> Floats:
     """For every other node, the gain from adding its arc to ``head`` or, if that is there, from deleting it."""
-    gains, parents = np.full(len(is_parent), -np.inf), np.flatnonzero(is_parent).tolist()
+    gains, parents = np.full(len(is_parent), -np.inf), is_parent.nonzero()[0].tolist()
     if most_parents is None or len(parents) < most_parents:
-        tails = np.flatnonzero(~is_parent & (np.arange(len(is_parent)) != head))
-        gains[tails] = _additions(data, head, parents, tails)
+        tails = (~is_parent & (np.arange(len(is_parent)) != head)).nonzero()[0]
+        gains[tails] = _additions(index, head, parents, tails)
     for tail in parents:
-        rest, own = [other for other in parents if other != tail], np.array([tail])
-        gains[own] = _penalties(data, head, rest, own) - information(data, head, own, rest)
+        rest = [other for other in parents if other != tail]
+        penalty = _price(index.data, head, rest) * (index.data.sizes.item(tail) - 1)
+        gains[tail] = penalty - information(index, head, np.array([tail]), rest)[0]
     return gains
 
 
 def _best_move(has_arc: Bools, gains: Floats) -> list[tuple[int, int]]:
     """The arcs to switch on or off: one, or two for a reversal, or none at the summit."""
-    tails, heads = np.nonzero(has_arc)
-    graph: list[list[int]] = [[] for _ in has_arc]
-    for tail, head in zip(tails.tolist(), heads.tolist(), strict=True):
-        graph[head].append(tail)
-    has_ancestor = np.zeros_like(has_arc)
-    for node in parents_first(graph):
-        for parent in graph[node]:
-            has_ancestor[node] |= has_ancestor[parent]
-            has_ancestor[node, parent] = True
-    has_detour = (has_ancestor[:, tails] & has_arc[:, heads]).any(axis=0)
-    additions = np.where(has_arc | has_ancestor, -np.inf, gains).ravel()
-    deletions = gains[tails, heads]
-    moves = np.concatenate([additions, deletions, np.where(has_detour, -np.inf, deletions + gains[heads, tails])])
+    heads, tails = np.divmod(np.flatnonzero(has_arc.T), len(has_arc))
+    starts, room = heads.searchsorted(np.arange(len(has_arc) + 1)), np.empty(len(has_arc) + 1, np.int64)
+    n_switches, tail, head = _choose_move(has_arc, gains, starts, tails, np.zeros_like(has_arc), room)
+    return [(tail, head), (head, tail)][:n_switches]
 
-    # Only a move that beats all before it can displace the best, which it must do by the margin.
-    best, chosen = 0.0, None
-    candidates = np.flatnonzero(moves > MARGIN)
-    for move in candidates[moves[candidates] == np.maximum.accumulate(moves[candidates])].tolist():
-        if moves[move] - best > MARGIN:
-            best, chosen = moves[move], move
-    if chosen is None:
-        return []
-    if chosen < len(additions):
-        return [divmod(chosen, len(has_arc))]
-    is_reversal, arc = divmod(chosen - len(additions), len(tails))
-    return [(tails[arc], heads[arc]), (heads[arc], tails[arc])][: 1 + is_reversal]
+
+@kernel
+def _choose_move(
+    has_arc: Bools, gains: Floats, starts: Ints, parents: Ints, has_ancestor: Bools, waiting: Ints
+) -> tuple[int, int, int]:
+    """A node's ``parents`` begin at its place in ``starts``. A move displaces the best so far only by the margin."""
+    for node in range(len(has_arc)):
+        waiting[0], n_waiting = node, 1
+        while n_waiting:
+            n_waiting -= 1
+            child = waiting[n_waiting]
+            for place in range(starts[child], starts[child + 1]):
+                if not has_ancestor[node, parents[place]]:
+                    has_ancestor[node, parents[place]], waiting[n_waiting] = True, parents[place]
+                    n_waiting += 1
+    best, chosen = 0.0, (0, 0, 0)
+    for kind in (_ADDITION, _DELETION, _REVERSAL):
+        for tail in range(len(has_arc)):
+            for head in range(len(has_arc)):
+                if has_arc[tail, head] == (kind == _ADDITION):
+                    continue
+                gain = gains[tail, head] + gains[head, tail] if kind == _REVERSAL else gains[tail, head]
+                if gain - best > MARGIN:
+                    makes_cycle = kind == _ADDITION and has_ancestor[tail, head]
+                    for place in range(starts[head], starts[head + 1] if kind == _REVERSAL else 0):
+                        makes_cycle |= has_ancestor[parents[place], tail]
+                    if not makes_cycle:
+                        best, chosen = gain, (1 + (kind == _REVERSAL), tail, head)
+    return chosen
