@@ -3,9 +3,12 @@
 import numpy as np
 import pandas as pd
 import pytest
+from sklearn.metrics import mutual_info_score
 
 import pyr_ch6 as pr
 from pyr_ch6.algorithms.bayes import inference
+from pyr_ch6.algorithms.bayes.discrete import Discrete
+from pyr_ch6.algorithms.bayes.information import indexed, information
 from tests.support.r import run_r
 from tests.support.random_bayes import discrete_frame, mixed_frame
 
@@ -205,3 +208,29 @@ def test_a_row_with_too_many_connected_gaps_is_refused():
     model = pr.bayes_net("y ~ .", data, graph=[(parent, a + b) for a, b in pairs for parent in (a, b)])
     with pytest.raises(pr.InputError, match=r"Row 0 .* lacks so many connected values"):
         model.predict(data.iloc[:1].assign(**dict.fromkeys(causes)))
+
+
+def test_tables_beyond_memory_are_refused_before_counting(monkeypatch):
+    monkeypatch.setattr("pyr_ch6.runtime.memory.memory_limit", lambda: 1e9)
+    codes = np.arange(4000)
+    frame = pd.DataFrame({f"x{k}": pd.Categorical(codes % 2000) for k in range(20)}).assign(y=codes % 2 == 0)
+    with pytest.raises(pr.InputError, match=r"The tables and their logarithms would take 2\.4 GB"):
+        pr.bayes_net("y ~ .", frame)
+
+
+@pytest.mark.parametrize("sizes", [(2, 2, 3, 2, 2), (3, 16, 17, 40, 5), (9, 9, 2, 2, 2)])
+def test_information_is_the_same_by_bits_and_by_rows(sizes):
+    rng = np.random.default_rng(0)
+    codes = np.array([rng.integers(-1, size, 333) for size in (*sizes, 2, 3, 4)], dtype=np.int32)
+    index, others = indexed(Discrete(codes, np.array([*sizes, 2, 3, 4]))), np.arange(2, 8)
+
+    def by_definition(other):
+        parts = [
+            codes[[1, other]][:, (codes[0] == level) & (codes[[1, other]] >= 0).all(axis=0)]
+            for level in range(sizes[0])
+        ]
+        return sum(part.shape[1] * mutual_info_score(*part) for part in parts)
+
+    found = information(index, 1, others, [0])
+    np.testing.assert_allclose(found, list(map(by_definition, others)), rtol=1e-11)
+    np.testing.assert_array_equal(found, information(index._replace(firsts=np.full(8, -1)), 1, others, [0]))

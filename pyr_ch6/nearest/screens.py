@@ -143,7 +143,8 @@ class _ByProducts:
         dense, sparse = prepared
         np.matmul(dense, self._rows[first_row : first_row + scores.shape[1]].T, out=scores)
         if sparse is not None:
-            _add_sparse_terms(*sparse, self._cells, first_row, scores)
+            asked, starts, ends = sparse
+            _add_sparse_terms(asked, starts, ends, self._cells, first_row, scores)
 
 
 @kernel

@@ -83,5 +83,12 @@ def _join(data: Discrete, variables: Ints, joint: Codes) -> None:
 
 def count_table(data: Discrete, variables: Sequence[int]) -> Floats:
     """One axis per variable, from the rows that have them all."""
-    counts = np.bincount(joint_codes(data, variables) + 1, minlength=data.cells(variables) + 1)
-    return counts[1:].astype(np.float64).reshape(data.sizes[list(variables)])
+    counts = np.zeros(data.cells(variables) + 1)
+    _count(joint_codes(data, variables), counts)
+    return counts[1:].reshape(data.sizes[list(variables)])
+
+
+@kernel
+def _count(joint: Codes, counts: Floats) -> None:
+    for code in joint:
+        counts[np.uint64(code + 1)] += 1

@@ -4,19 +4,18 @@ A variable that any row of a batch lacks is summed out in all of them, with the 
 A batch is split where that would make a table too large.
 """
 
-import itertools
 import math
 from collections.abc import Iterator, Sequence
-from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 
-from pyr_ch6.algorithms.bayes.discrete import MOST_CELLS, Discrete, joint_codes
+from pyr_ch6.algorithms.bayes.discrete import MOST_CELLS, Discrete
 from pyr_ch6.algorithms.bayes.network import Network
 from pyr_ch6.rmath import libm
 from pyr_ch6.runtime.arrays import Bools, Floats, Ints
 from pyr_ch6.runtime.errors import InputError
+from pyr_ch6.runtime.kernel import kernel
 from pyr_ch6.runtime.threads import row_blocks, run_tasks
 
 # Stands for the log of 0. It rules a level out as surely, yet leaves an answer for a row that rules out every level:
@@ -26,6 +25,7 @@ LOG_ZERO = -10_000.0
 _SMALL_TABLE = 512
 _WORTH_SPLITTING = 2**20  # Cells times rows.
 _CELLS_AT_ONCE = 2**19
+_ROWS_PER_PASS = 512
 
 
 class _Plan(NamedTuple):
@@ -44,8 +44,10 @@ class _Potential(NamedTuple):
 
 def log_tables(network: Network) -> list[Floats]:
     """Under parents' levels that were never seen together, all levels are equally likely."""
-    filled = [np.where(np.isnan(table), 1 / len(table), table) for table in network.tables]
-    return [np.maximum(libm.apply("log", table), LOG_ZERO) for table in filled]
+    logs = [libm.apply("log", table) for table in network.tables]
+    for table in logs:
+        np.copyto(table, math.log(1 / len(table)), where=np.isnan(table))
+    return [np.maximum(table, LOG_ZERO, out=table) for table in logs]
 
 
 def log_posteriors(network: Network, logs: Sequence[Floats], data: Discrete, target: int) -> Floats:
@@ -59,9 +61,9 @@ def log_posteriors(network: Network, logs: Sequence[Floats], data: Discrete, tar
 
     def solve(item: tuple[Ints, _Plan], stop: Bools) -> None:
         rows, plan = item
-        found = _eliminate(network, logs, data.take(rows), target, plan)
-        for own, values in zip(scores, found, strict=True):
-            own[rows] = values
+        is_run = rows[-1] - rows[0] == len(rows) - 1
+        places = slice(rows[0], rows[-1] + 1) if is_run else rows
+        scores[:, places] = _eliminate(network, logs, data, rows, target, plan)
 
     run_tasks(solve, work, label="Predicting", steps=steps / 5)
     # A level without rows must not win by having fewer zeros than the others.
@@ -139,17 +141,22 @@ def _plan(network: Network, sizes: Ints, target: int, is_hidden: Bools, is_never
     return _Plan([node for node, variables in free.items() if variables & connected], steps)
 
 
-def _eliminate(network: Network, logs: Sequence[Floats], data: Discrete, target: int, plan: _Plan) -> Floats:
+def _eliminate(
+    network: Network, logs: Sequence[Floats], data: Discrete, rows: Ints, target: int, plan: _Plan
+) -> Floats:
     turn = {variable: k for k, (variable, _) in enumerate(plan.steps)} | {target: len(plan.steps)}
     tables: list[list[int]] = [[] for _ in turn]
     messages: list[list[_Potential]] = [[] for _ in turn]
     for node in plan.nodes:
         tables[min(turn[member] for member in network.family(node) if member in turn)].append(node)
-    observed = partial(_observed, network, logs, data, turn)
+    offsets = np.empty(len(rows), np.int64)
 
     def gathered(k: int, variables: list[int]) -> Floats:
-        total = np.zeros((*data.sizes[variables], data.codes.shape[1]))
-        for potential in itertools.chain(map(observed, tables[k]), messages[k]):
+        total, axes = np.zeros((*data.sizes[variables], len(rows))), np.array([variables] * 3)
+        for node in tables[k]:
+            family = np.array(network.family(node))
+            _add_table(logs[node].reshape(-1), family, data, rows, axes, offsets, total.reshape(-1, len(rows)))
+        for potential in messages[k]:
             total += potential.logs[tuple(slice(None) if v in potential.variables else None for v in variables)]
         messages[k].clear()
         return total
@@ -157,7 +164,7 @@ def _eliminate(network: Network, logs: Sequence[Floats], data: Discrete, target:
     for k, (variable, others) in enumerate(plan.steps):
         variables = sorted([variable, *others])
         total = np.moveaxis(gathered(k, variables), variables.index(variable), 0)
-        codes = data.codes[variable]
+        codes = data.codes[variable, rows]
         ruled_out = (codes >= 0) & (codes != np.arange(len(total))[:, np.newaxis])
         total += np.where(ruled_out, -np.inf, 0.0).reshape(len(total), *[1] * len(others), -1)
         largest = total.max(axis=0)
@@ -167,9 +174,34 @@ def _eliminate(network: Network, logs: Sequence[Floats], data: Discrete, target:
     return gathered(len(plan.steps), [target])
 
 
-def _observed(network: Network, logs: Sequence[Floats], data: Discrete, free: dict[int, int], node: int) -> _Potential:
-    """A node's table at each row's levels of the variables that are not ``free``."""
-    family = network.family(node)
-    kept, fixed = sorted(v for v in family if v in free), [v for v in family if v not in free]
-    table = logs[node].transpose([family.index(v) for v in (*kept, *fixed)]).reshape(*data.sizes[kept], -1)
-    return _Potential(kept, table.take(joint_codes(data, fixed), axis=-1, mode="clip") if fixed else table)
+@kernel
+def _add_table(
+    table: Floats, family: Ints, data: Discrete, rows: Ints, axes: Ints, offsets: Ints, total: Floats
+) -> None:
+    """Add a node's flattened table to ``total``, whose cells run over the variables in the first row of ``axes``.
+
+    The other members of the family are held at each row's levels. The rest of ``axes``, and ``offsets``, are room.
+    """
+    variables, strides, levels, stride = axes[0], axes[1], axes[2], 1
+    for axis in range(len(variables)):
+        strides[axis] = levels[axis] = 0
+    for i in range(len(rows)):
+        offsets[i] = 0
+    for place in range(len(family) - 1, -1, -1):
+        codes, is_held = data.codes[family[place]], True
+        for axis in range(len(variables)):
+            if variables[axis] == family[place]:
+                strides[axis], is_held = stride, False
+        for i in range(len(rows) if is_held else 0):
+            offsets[i] += stride * max(codes[np.uint64(rows[i])], 0)
+        stride *= data.sizes[family[place]]
+    for start in range(0, len(rows), _ROWS_PER_PASS):
+        offset = 0
+        for cell in range(len(total)):
+            for i in range(start, min(start + _ROWS_PER_PASS, len(rows))):
+                total[cell, np.uint64(i)] += table[np.uint64(offset + offsets[np.uint64(i)])]
+            for axis in range(len(variables) - 1, -1, -1):
+                levels[axis], offset = levels[axis] + 1, offset + strides[axis]
+                if levels[axis] < data.sizes[variables[axis]]:
+                    break
+                levels[axis], offset = 0, offset - strides[axis] * levels[axis]

@@ -58,7 +58,7 @@ def _index(index: Indexed) -> None:
 @inner_kernel
 def _set_bits(codes: Codes, level: int, bits: Ints) -> None:
     for word in range(len(bits)):
-        members = 0
+        members = np.int64(0)
         for bit in range(min(64, len(codes) - 64 * word)):
             members |= np.int64(codes[np.uint64(64 * word + bit)] == level) << bit
         bits[word] = members

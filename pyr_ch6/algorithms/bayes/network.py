@@ -29,11 +29,12 @@ def estimate(data: Discrete, parents: Graph, iss: float) -> tuple[Network, float
     tables, log_likelihood = [], 0.0
     for node, own in enumerate(parents):
         counts = count_table(data, (node, *own))
-        smoothed = counts + iss / counts.size
+        table, totals, is_seen = counts + iss / counts.size, counts.sum(axis=0), counts > 0
         with np.errstate(invalid="ignore", divide="ignore"):
             # bnlearn divides in 80 bits, and the last bit decides which of two tied classes a draw picks.
-            tables.append((smoothed / smoothed.sum(axis=0, dtype=np.longdouble)).astype(np.float64))
-            log_likelihood += float(np.nansum(counts * np.log(counts / counts.sum(axis=0))))
+            tables.append(np.divide(table, table.sum(axis=0, dtype=np.longdouble), out=table, casting="same_kind"))
+            terms = np.log(counts / totals, out=np.zeros_like(counts), where=is_seen)
+        log_likelihood += float(np.multiply(terms, counts, out=terms).sum())
     return Network(parents, tuple(tables)), log_likelihood
 
 

@@ -20,6 +20,7 @@ from pyr_ch6.models.bayes_net.nodes import Nodes, learn_nodes
 from pyr_ch6.rmath.stream import RRandom
 from pyr_ch6.rsyntax.nodes import names_in
 from pyr_ch6.runtime.errors import FormulaError, InputError, SettingError, listing, suggestion
+from pyr_ch6.runtime.memory import require_memory
 
 MOST_NODES = {"tan": 5000, "hc": 2000}
 _LARGEST_FAMILY = 24
@@ -80,6 +81,8 @@ class BayesNet(Spec[BayesNetModel]):
             raise FormulaError("bayes_net needs a predictor. Name one on the right of '~'.")
         if len(data.class_response().levels) < 2:
             raise InputError(f"The response {data.origin.response_name} needs two or more classes.")
+        n_scores = data.origin.n_rows * len(data.class_response().levels)
+        require_memory(8 * n_scores, "A score for every row and class", "Merge classes, or use fewer rows.")
         if empty := [column.name for column in data.x.columns if column.levels == ()]:
             raise InputError(f"The predictor {listing(empty)} is missing in every row. Leave it out.")
         for setting, other, needed in (("root", "graph", "tan"), ("maxp", "graph", "hc"), ("iss", "method", "bayes")):
@@ -100,6 +103,7 @@ class BayesNet(Spec[BayesNetModel]):
         graph = self._graph_for(data.origin, rows if is_complete.all() else rows.take(np.flatnonzero(is_complete)))
         for node, parents in enumerate(graph):
             _require_room(rows, (node, *parents), names)
+        _require_memory_for(sum(rows.cells((node, *parents)) for node, parents in enumerate(graph)))
         network, log_likelihood = estimate(rows, graph, self.iss if self.method == "bayes" else 0.0)
         scores = inference.log_posteriors(network, inference.log_tables(network), rows, nodes.target)
         return BayesNetModel(self, data.origin, nodes, network, log_likelihood, scores, is_complete)
@@ -133,6 +137,8 @@ class BayesNet(Spec[BayesNetModel]):
             return hill_climb(complete, self.maxp)
         names = [origin.response_name, *origin.blueprint.names]
         _require_room(complete, (0, *(1 + np.argsort(complete.sizes[1:])[-2:]).tolist()), names)
+        sizes = np.sort(complete.sizes[1:])
+        _require_memory_for(int(complete.sizes[0] * sizes[0] * sizes[1:].sum()))  # No tree needs less.
         return tree_augmented(complete, 1 if self.root is None else names.index(self.root))
 
     def r_arguments(self, origin: Origin) -> dict[str, Any]:
@@ -166,6 +172,10 @@ class BayesNet(Spec[BayesNetModel]):
         return BayesNetModel(
             self, origin, nodes, Network(graph, tuple(tables)), float(parts["log_likelihood"][0]), *fitted
         )
+
+
+def _require_memory_for(n_cells: int) -> None:
+    require_memory(16 * n_cells, "The tables and their logarithms", "Drop identifiers, or merge levels.")
 
 
 def _require_room(data: Discrete, family: Sequence[int], names: Sequence[str]) -> None:

@@ -19,6 +19,7 @@ from pyr_ch6.nearest.metrics import SMALLEST_P, Distance, Metric
 from pyr_ch6.rmath.stream import RRandom
 from pyr_ch6.runtime.arrays import Floats
 from pyr_ch6.runtime.errors import InputError, SettingError, listing, warn
+from pyr_ch6.runtime.memory import require_memory
 
 _IN_R = ("k", "l", "use_all", "scale")
 
@@ -114,6 +115,7 @@ class Knn(Spec[KnnModel]):
         n_rows, n_columns, response = data.origin.n_rows, len(data.x.columns), data.origin.response_name
         if not n_columns:
             raise InputError("knn needs a predictor to take distances on. Add one to the right of '~'.")
+        require_memory(8 * n_rows * n_columns, "The rows that knn keeps", "Merge levels, or use fewer rows.")
         data.require_finite_predictors()
         classes = data.class_response()
         self.check_k(self.k, n_rows - self.mutual)
