@@ -89,7 +89,7 @@ def new_class_grower(problem: Problem) -> ClassGrower:
         totals=np.zeros(n_classes + PADDING),
         sides=sides,
         prefixes=np.zeros(room, np.int64),
-        **{name: np.ones(0 if is_packed else 2 * room) for name in ("side_weights", "side_squares")},
+        **{name: np.zeros(0 if is_packed else 2 * room) for name in ("side_weights", "side_squares")},
         bins=np.empty(MOST_BINS, np.int32),
         table=np.empty(n_classes * most_levels),
         units=_UNITS,

@@ -58,8 +58,7 @@ def fit_rpart(
     ((tree, complexities),) = main
     if not folds:
         return tree
-    errors = cross_validate(complexities, folds, trees, response, total_weight, tree.nodes.risk[0])
-    return replace(tree, cptable=np.hstack([tree.cptable, errors]))
+    return replace(tree, cptable=cross_validate(tree, complexities, folds, trees, response, total_weight))
 
 
 class SampleFitter:
