@@ -143,7 +143,7 @@ def fashion_images():
     return parts
 
 
-def fashion(distances=("euclidean",), methods=("hnsw", "ivf")):
+def fashion(distances=("euclidean",)):
     if (images := fashion_images()) is None:
         return
     x, y, new, truth = images
@@ -167,7 +167,7 @@ def fashion(distances=("euclidean",), methods=("hnsw", "ivf")):
     exact_index = pr.search.Index(x)
     exact_index.nearest(new[:10])
     exactly, true = timed(lambda: exact_index.nearest(new, 10))
-    for method in methods:
+    for method in ("hnsw", "ivf", "pq"):
         building, index = timed(lambda method=method: pr.search.Index(x, method=method))
         searching, found = min(
             (timed(lambda index=index: index.nearest(new, 10)) for _ in range(2)), key=lambda t: t[0]
@@ -177,7 +177,7 @@ def fashion(distances=("euclidean",), methods=("hnsw", "ivf")):
 
 
 def fashion_all():
-    fashion(("euclidean", "manhattan"), ("hnsw", "ivf", "pq"))
+    fashion(("euclidean", "manhattan"))
 
 
 if __name__ == "__main__":

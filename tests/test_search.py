@@ -206,6 +206,22 @@ def test_wide_rows_reach_their_recall_even_with_an_outlier(rng, outlier):
     assert index.recall(data[2100:]) > 0.88
 
 
+@pytest.mark.parametrize("method", ["ivf", "hnsw", "pq"])
+def test_wide_rows_are_indexed_on_few_axes_if_those_hold_their_variance(rng, method):
+    data = clustered(rng, 2300) @ rng.normal(size=(21, 130)) + rng.normal(0, 0.1, (2300, 130))
+    index = pr.search.Index(data[:2100], method=method, recall=0.9)
+    assert index._searcher.proposer._axes.shape == (130, 32)
+    assert index.recall(data[2100:]) > 0.88
+
+
+def test_the_recall_holds_where_the_leading_axes_do_not_tell_neighbours_apart(rng):
+    data = rng.normal(size=(2300, 130))
+    data[:, 0] += 300 * (np.arange(2300) % 2)
+    index = pr.search.Index(data[:2100], method="hnsw", recall=0.9)
+    assert index.method == "hnsw"
+    assert index.recall(data[2100:]) > 0.88
+
+
 def test_more_effort_buys_recall(rng):
     data, queries = clustered(rng, 3000), clustered(rng, 200)
     index = pr.search.Index(data, method="ivf", recall=0.8)

@@ -20,6 +20,7 @@ Method: TypeAlias = Literal["exact", "ivf", "hnsw", "pq"]
 
 FEWEST_ROWS = 2000  # Fewer are searched exactly, which is then faster too.
 _FEWEST_COLUMNS_FOR_BYTES = 128
+_MOST_COLUMNS_FOR_AXES, _ROWS_FOR_AXES, _VARIANCE_KEPT = 2048, 5000, 0.95
 _MOST_HELD_OUT = 1000
 _EFFORTS = (1, 2, 3, 4, 5, 6, 8, 10, 12, 16, 20, 24, 32, 48, 64, 96, 128, 192, 256, 384, 512)
 _STANDARD_ERRORS = 1.5
@@ -67,19 +68,23 @@ def _on_threads(count: int) -> Iterator[None]:
 
 
 class FaissIndex:
-    """Holds the rows that ``add`` gives it, in ``order``. ``effort`` trades time for recall."""
+    """Holds the rows that ``add`` gives it, in ``order``, perhaps on ``axes``. ``effort`` trades time for recall."""
 
-    def __init__(self, rows: Floats, order: Ints, metric: Metric, method: Method, storage: str) -> None:
-        faiss, (n_rows, n_columns) = _faiss(), rows.shape
+    def __init__(
+        self, rows: Floats, order: Ints, metric: Metric, method: Method, storage: str, axes: Array | None
+    ) -> None:
+        faiss, n_rows, n_columns = _faiss(), len(rows), (rows if axes is None else axes).shape[1]
         self.method, self.effort, self._order, self._is_product = method, 1, order, metric.form == PRODUCT
-        self._centre, self._scale = centre_and_scale(rows)
+        (self._centre, self._scale), self._axes = centre_and_scale(rows), axes
         self.n_lists = min(round(2 * math.sqrt(n_rows)), n_rows // (2 * _ROWS_PER_LIST_IN_TRAINING))
-        columns_per_code = 1 if n_columns <= 32 else 2 if n_columns <= 128 else 4
+        columns_per_code = 1 if n_columns <= 32 or axes is not None else 2 if n_columns <= 128 else 4
         self._width = n_columns + (-n_columns % (2 * columns_per_code) if method == "pq" else 0)
+        # Coding the gap from a list's centre is finer, but needs a table per list.
+        residuals = "r" if axes is None else ""
         layout = {
             "hnsw": f"HNSW16,{storage}",
             "ivf": f"IVF{self.n_lists},{storage}",
-            "pq": f"IVF{self.n_lists},PQ{self._width // columns_per_code}x4fsr",
+            "pq": f"IVF{self.n_lists},PQ{self._width // columns_per_code}x4fs{residuals}",
         }[method]
         kind = faiss.METRIC_INNER_PRODUCT if self._is_product else faiss.METRIC_L2
         self._index = faiss.index_factory(self._width, layout, kind)
@@ -90,12 +95,12 @@ class FaissIndex:
 
     def _single(self, values: Floats, centre: Floats | float) -> Array:
         """Centred and scaled, so that single precision is spent on what tells rows apart."""
-        single = np.zeros((len(values), self._width), np.float32)
         with np.errstate(over="ignore"):
             scaled = values - centre
             scaled *= self._scale
-        single[:, : values.shape[1]] = np.clip(scaled, -_LARGEST_COORDINATE, _LARGEST_COORDINATE, out=scaled)
-        return single
+            single = np.clip(scaled, -_LARGEST_COORDINATE, _LARGEST_COORDINATE, out=scaled).astype(np.float32)
+        single = single if self._axes is None else single @ self._axes
+        return np.pad(single, ((0, 0), (0, self._width - single.shape[1]))) if self.method == "pq" else single
 
     def add(self, rows: Floats, end: int) -> None:
         """Add the next rows, up to place ``end`` of the order."""
@@ -108,12 +113,12 @@ class FaissIndex:
 
     def propose(self, queries: Floats, count: int) -> Ints:
         faiss = _faiss()
+        if self.method == "pq" or self._axes is not None:  # Its distances are rough, so more are confirmed.
+            count = min(count * (2 + self.effort // 8) + self.effort * (self.method == "pq"), self._index.ntotal)
         if self.method == "hnsw":
             settings = faiss.SearchParametersHNSW(efSearch=count + 2 * self.effort)
         else:
             settings = faiss.SearchParametersIVF(nprobe=self.effort)
-        if self.method == "pq":  # Its distances are rough, so more are confirmed.
-            count = min(count * (2 + self.effort // 8) + self.effort, self._index.ntotal)
         if self._is_product:  # Only a query's direction matters.
             queries = queries / np.maximum(np.abs(queries).max(axis=1, keepdims=True), 1e-100) / self._scale
         single = self._single(queries, 0 if self._is_product else self._centre)
@@ -128,6 +133,31 @@ class FaissIndex:
 
     def efforts(self) -> list[int]:
         return [effort for effort in _EFFORTS if self.method == "hnsw" or effort <= self.n_lists]
+
+
+def _leading_axes(rows: Floats, order: Ints) -> Array | None:
+    """Axes that span nearly all of the rows' variance, if half the columns or fewer do."""
+    if not _FEWEST_COLUMNS_FOR_BYTES <= rows.shape[1] <= _MOST_COLUMNS_FOR_AXES:
+        return None
+    sample = rows[order[:_ROWS_FOR_AXES]]
+    sample -= sample.mean(axis=0)
+    sample /= np.abs(sample).max() or 1
+    variances, axes = np.linalg.eigh(sample.T @ sample)
+    count = int((variances[::-1].cumsum() < _VARIANCE_KEPT * variances.sum()).sum()) // 32 * 32 + 32
+    if 2 * count > rows.shape[1]:
+        return None
+    # Turned at random, they share the variance evenly, which suits short codes.
+    turn = np.linalg.qr(np.random.default_rng(0).normal(size=(count, count)))[0]
+    return np.asarray(axes[:, -count:] @ turn, dtype=np.float32)
+
+
+def _layouts(searcher: Searcher, order: Ints, method: Method) -> Iterator[tuple[str, Array | None]]:
+    """Each storage and its axes, the fastest first. Outliers can make one byte per value, or few axes, too coarse."""
+    if searcher.metric.form == SQUARES and (axes := _leading_axes(searcher.rows, order)) is not None:
+        yield "SQ8", axes
+    if method != "pq" and searcher.rows.shape[1] >= _FEWEST_COLUMNS_FOR_BYTES:
+        yield "SQ8", None
+    yield "SQfp16", None
 
 
 def recalls(keys: Floats, true_keys: Floats) -> Floats:
@@ -147,10 +177,8 @@ def make_approximate(searcher: Searcher, method: Method, k: int, recall: float) 
     n_kept = n_rows - min(_MOST_HELD_OUT, n_rows // 10)
     held_out = searcher.queries(searcher.values[order[n_kept:]])
     true_keys = _true_keys(searcher, held_out, k, order[n_kept:])
-    # Wide rows are searched faster at one byte per value, unless outliers make that too coarse.
-    tries_bytes = method != "pq" and searcher.rows.shape[1] >= _FEWEST_COLUMNS_FOR_BYTES
-    for storage in ("SQ8", "SQfp16") if tries_bytes else ("SQfp16",):
-        searcher.proposer = index = FaissIndex(searcher.rows, order, searcher.metric, method, storage)
+    for storage, axes in _layouts(searcher, order, method):
+        searcher.proposer = index = FaissIndex(searcher.rows, order, searcher.metric, method, storage, axes)
         index.add(searcher.rows, n_kept)
         for effort in index.efforts():
             index.effort = effort
