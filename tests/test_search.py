@@ -214,11 +214,11 @@ def test_wide_rows_are_indexed_on_few_axes_if_those_hold_their_variance(rng, met
     assert index.recall(data[2100:]) > 0.88
 
 
-def test_the_recall_holds_where_the_leading_axes_do_not_tell_neighbours_apart(rng):
+def test_axes_that_do_not_tell_neighbours_apart_are_given_up(rng):
     data = rng.normal(size=(2300, 130))
     data[:, 0] += 300 * (np.arange(2300) % 2)
     index = pr.search.Index(data[:2100], method="hnsw", recall=0.9)
-    assert index.method == "hnsw"
+    assert index._searcher.proposer._axes is None
     assert index.recall(data[2100:]) > 0.88
 
 

@@ -23,6 +23,7 @@ _FEWEST_COLUMNS_FOR_BYTES = 128
 _MOST_COLUMNS_FOR_AXES, _ROWS_FOR_AXES, _VARIANCE_KEPT = 2048, 5000, 0.95
 _MOST_HELD_OUT = 1000
 _EFFORTS = (1, 2, 3, 4, 5, 6, 8, 10, 12, 16, 20, 24, 32, 48, 64, 96, 128, 192, 256, 384, 512)
+_MOST_EFFORT_IN_CONFIRMING = 24
 _STANDARD_ERRORS = 1.5
 _ROWS_PER_LIST_IN_TRAINING = 40
 _ROWS_PER_ADDITION = 4096
@@ -114,7 +115,9 @@ class FaissIndex:
     def propose(self, queries: Floats, count: int) -> Ints:
         faiss = _faiss()
         if self.method == "pq" or self._axes is not None:  # Its distances are rough, so more are confirmed.
-            count = min(count * (2 + self.effort // 8) + self.effort * (self.method == "pq"), self._index.ntotal)
+            # Axes that need more than a few times as many are slower than none, and so had better fail.
+            extra = self.effort if self._axes is None else min(self.effort, _MOST_EFFORT_IN_CONFIRMING)
+            count = min(count * (2 + extra // 8) + extra * (self.method == "pq"), self._index.ntotal)
         if self.method == "hnsw":
             settings = faiss.SearchParametersHNSW(efSearch=count + 2 * self.effort)
         else:
@@ -177,7 +180,7 @@ def make_approximate(searcher: Searcher, method: Method, k: int, recall: float) 
     n_kept = n_rows - min(_MOST_HELD_OUT, n_rows // 10)
     held_out = searcher.queries(searcher.values[order[n_kept:]])
     true_keys = _true_keys(searcher, held_out, k, order[n_kept:])
-    for storage, axes in _layouts(searcher, order, method):
+    for storage, axes in _layouts(searcher, order[:n_kept], method):
         searcher.proposer = index = FaissIndex(searcher.rows, order, searcher.metric, method, storage, axes)
         index.add(searcher.rows, n_kept)
         for effort in index.efforts():
