@@ -21,9 +21,10 @@ from pyr_ch6.algorithms.forest.problem import MOST_LEVELS, Problem
 from pyr_ch6.algorithms.forest.trees import LEAF
 from pyr_ch6.rmath.quicksort import quicksort
 from pyr_ch6.rmath.twister import skip_draws
-from pyr_ch6.runtime.arrays import Codes, Floats
+from pyr_ch6.runtime.arrays import Codes, Floats, Ints
 from pyr_ch6.runtime.kernel import inner_kernel, kernel
 from pyr_ch6.runtime.records import floats_at, onwards, opener
+from pyr_ch6.runtime.simd import WIDTH, gather, load, maximum, splat, store, where
 
 # A sum of m numbers is off by at most m eps sum|y|, and a score by a few max|y| times that.
 _MARGIN_PER_ENTRY = 16 * 2.0**-53
@@ -33,7 +34,11 @@ class NumberGrower(Grower):
     """A tree holds one entry per draw. The node at hand is ``count`` entries from ``start``, which sum to ``total``."""
 
     y: Floats
-    responses: Floats  # Beside ``rows``.
+    responses: Floats  # Beside ``rows``, with room to read the longest node's length past any node's start.
+    # Of the next few nodes.
+    lane_starts: Ints
+    means: Floats
+    margins: Floats
     start: int
     count: int
     total: Floats
@@ -58,7 +63,10 @@ def new_number_grower(problem: Problem) -> NumberGrower:
     return NumberGrower(
         **fields,
         y=problem.y,
-        responses=np.empty(2 * half + 1),
+        responses=np.zeros(3 * half + 1),
+        lane_starts=np.empty(WIDTH, np.int64),
+        means=np.empty(WIDTH),
+        margins=np.empty(WIDTH),
         total=np.empty(1),
         **{name: np.zeros(room) for name in ("left_sums", "right_sums", "bin_sums", "sorted_values")},
         **{name: np.zeros(room, np.int32) for name in ("left_counts", "bin_counts", "bin_rows")},
@@ -72,21 +80,36 @@ def grow_number_tree(address: int) -> int:
     for i in range(g.n_draws):
         g.rows[i], g.responses[i] = g.draws[i], g.y[g.draws[i]]
     g.node_start[0], g.node_size[0], g.column[0], g.cut[0] = 0, g.n_draws, LEAF, 0.0
-    node, n_nodes = 0, 1
+    node, n_nodes, first_weighed, n_weighed = 0, 1, 0, 0
     while node < n_nodes and not g.stop[0]:
         if node + 2 < n_nodes:
             fetch_ahead(g, node + 2)
-        g.start, g.count = g.node_start[node], g.node_size[node]
-        responses, mean, largest, size = onwards(g.responses, g.start), 0.0, 0.0, 0.0
-        for i in range(g.count):
-            mean = (i * mean + responses[i]) / (i + 1)
-            largest, size = max(largest, abs(responses[i])), size + abs(responses[i])
-        g.value[node], g.total[0] = mean, g.count * mean
+        if node == n_weighed:
+            first_weighed, n_weighed = node, min(node + WIDTH, n_nodes)
+            _weigh_nodes(g, first_weighed, n_weighed)
+        g.start, g.count, g.value[node] = g.node_start[node], g.node_size[node], g.means[node - first_weighed]
+        g.total[0] = g.count * g.value[node]
         if n_nodes < g.most_nodes and (node == 0 or g.count > g.nodesize):
-            margin = _MARGIN_PER_ENTRY * (g.count + 4) * largest * size + 1e-300
-            n_nodes += 2 * _split(g, node, n_nodes, margin)
+            n_nodes += 2 * _split(g, node, n_nodes, g.margins[node - first_weighed])
         node += 1
     return n_nodes
+
+
+@inner_kernel
+def _weigh_nodes(g: NumberGrower, first: int, end: int) -> None:
+    """Find the means and margins of up to eight nodes. R's running mean waits for a division at every entry."""
+    responses, starts, longest = g.responses, g.lane_starts, 0
+    for lane in range(WIDTH):
+        node = min(first + lane, end - 1)
+        starts[lane], g.margins[lane], longest = g.node_start[node], g.node_size[node], max(longest, g.node_size[node])
+    counts, means, largest, sizes = load(g.margins, 0), splat(0.0), splat(0.0), splat(0.0)
+    for i in range(longest):
+        is_own = counts > i
+        values = where(is_own, gather(responses, i, starts, 0), 0.0)
+        means, values = where(is_own, (i * means + values) / (i + 1), means), maximum(values, 0.0 - values)
+        largest, sizes = maximum(largest, values), sizes + values
+    store(g.means, 0, means)
+    store(g.margins, 0, _MARGIN_PER_ENTRY * (counts + 4) * largest * sizes + 1e-300)
 
 
 @inner_kernel
@@ -181,14 +204,17 @@ def _gaps_in_any_order(g: NumberGrower, column: int) -> int:
     rows, responses = onwards(g.rows, g.start), onwards(g.responses, g.start)
     find_ranks(g, column, rows, count)
     mask = sort_found(g, n_ranks, False, count)
-    keys, found, order_matters = g.keys, g.found, False
+    keys, found, order_matters, has_ties = g.keys, g.found, False, n_ranks < g.n_rows
+    following = keys[0] & mask
     for i in range(count - 1):
-        entry, following = keys[i] & mask, keys[i + 1] & mask
-        left, right = left + responses[entry], right - responses[entry]
+        entry, following = following, keys[i + 1] & mask
+        response, is_gap = responses[entry], found[entry] != found[following]
+        left, right = left + response, right - response
         left_sums[n_gaps], right_sums[n_gaps], left_counts[n_gaps], ends[n_gaps] = left, right, i + 1, rows[entry]
-        order_matters |= (found[entry] == found[following]) & (responses[entry] != responses[following])
-        n_gaps += found[entry] != found[following]
-    ends[n_gaps], g.is_exact = rows[keys[count - 1] & mask], not order_matters
+        if has_ties:  # Copies of one row add the same in any order.
+            order_matters |= (not is_gap) & (response != responses[following])
+        n_gaps += is_gap
+    ends[n_gaps], g.is_exact = rows[following], not order_matters
     return n_gaps
 
 
