@@ -143,5 +143,19 @@ class Network(nn.Module):
     def weights(self) -> Weights:
         return {name: value.cpu().numpy().copy() for name, value in self.state_dict().items()}
 
+    def misfit(self, weights: Weights) -> str | None:
+        """Why these cannot be the network's weights. PyTorch itself would convert a wrong type, and fill some gaps."""
+        wanted = self.state_dict()
+        for name, own in wanted.items():
+            if name not in weights:
+                return f"the weight {name} is missing"
+            if isinstance(own, nn.parameter.UninitializedTensorMixin):  # A lazy layer takes any shape.
+                continue
+            shape, dtype = tuple(own.shape), str(own.dtype).removeprefix("torch.")
+            if (weights[name].shape, weights[name].dtype.name) != (shape, dtype):
+                return f"{name} is {weights[name].dtype} of shape {weights[name].shape}, not {dtype} of shape {shape}"
+        return next((f"the weight {name!r:.80} has no place" for name in weights if name not in wanted), None)
+
     def load_weights(self, weights: Weights) -> None:
-        self.load_state_dict({name: torch.from_numpy(value.copy()) for name, value in weights.items()})
+        tensors = {name: torch.from_numpy(value.copy()) for name, value in weights.items()}
+        self.load_state_dict(tensors, assign=self.heads[0].weight.is_meta)

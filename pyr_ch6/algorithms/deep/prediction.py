@@ -10,7 +10,7 @@ from pyr_ch6.algorithms.deep.isolation import isolated
 from pyr_ch6.algorithms.deep.networks import Network, own_copy
 from pyr_ch6.algorithms.deep.records import Domain, Trained
 from pyr_ch6.runtime.arrays import Floats
-from pyr_ch6.runtime.errors import InputError
+from pyr_ch6.runtime.errors import InputError, ModelFileError
 from pyr_ch6.runtime.threads import Progress, row_blocks
 
 _CELLS_PER_BLOCK, _MOST_ROWS_PER_BLOCK = 32_768, 1024
@@ -20,12 +20,18 @@ class Predictor:
     """Our networks run in double precision, so that a row's result depends on neither its batch nor the machine."""
 
     def __init__(self, trained: Trained, own_encoder: Any, n_threads: int) -> None:
-        self._network = Network(trained.layout, None if own_encoder is None else own_copy(own_encoder))
         self._dtype, self._n_threads = torch.float64 if own_encoder is None else torch.float32, n_threads
-        try:
-            self._network.to("cpu", self._dtype).eval().load_weights(trained.weights)
-        except RuntimeError as error:
-            raise InputError(f"The model's weights do not fit this encoder: {error}") from error
+        if own_encoder is None:
+            with torch.device("meta"):  # It takes no memory, whatever a damaged layout asks for.
+                self._network = Network(trained.layout)
+            if misfit := self._network.misfit(trained.weights):
+                raise ModelFileError(f"The model's file is damaged: {misfit}. Use another copy, or fit it again.")
+        else:
+            self._network = Network(trained.layout, own_copy(own_encoder))
+            if misfit := self._network.misfit(trained.weights):
+                raise InputError(f"The model's weights do not fit this encoder: {misfit}.")
+        self._network.load_weights(trained.weights)
+        self._network.to("cpu", self._dtype).eval()
 
     def run(self, rows: Floats, domain: Domain, as_features: bool) -> Floats:
         """Class probabilities, or the encoder's features, of standardised rows."""

@@ -102,9 +102,14 @@ class NetworkModel(Model[Any]):
         require(1 <= len(layout.shape) <= 3 and min(sizes) >= 1 and layout.n_heads in (1, 2), "the network's layout")
         require(math.prod(layout.shape) == len(self.origin.blueprint.columns), "the network's inputs")
         require(layout.n_classes == len(self.levels), "the network's classes")
-        require(max((*layout.filters, *layout.hidden, 0)) <= self.n_parameters, "the network's widths")
-        require(all(values.dtype.kind in "biuf" for values in self.trained.weights.values()), "the weights")
+        require(len(layout.filters) + len(layout.hidden) <= len(self.trained.weights), "the network's depth")
+        require(max((*layout.filters, *layout.hidden, layout.kernel_size)) <= self.n_parameters, "the network's widths")
+        # Their names and shapes are checked by the first prediction, since that takes PyTorch.
+        for name, values in self.trained.weights.items():
+            require(values.dtype.kind in "biuf" and np.isfinite(values).all(), f"the weight {name!r:.80}")
+            require(not name.endswith("running_var") or (values >= 0).all(), f"the weight {name!r:.80}")
         require_shape(self.fitted, (self.origin.n_rows, layout.n_classes), "the fitted probabilities")
+        require(((self.fitted >= 0) & (self.fitted <= 1)).all(), "the fitted probabilities")
         self.scaling.validate(layout.shape[0])
         require("class loss" in history, "the losses")
         for losses in history.values():
