@@ -33,6 +33,11 @@ def class_counts(data: Training) -> Ints:
     return counts
 
 
+def require_room_for_shares(n_rows: int, n_classes: int) -> None:
+    what = f"The probabilities of {n_classes:,} classes for {n_rows:,} rows"
+    require_memory(8 * n_rows * n_classes, what, "Use fewer rows at a time, or merge rare classes.")
+
+
 def warn_of_empty_classes(data: Training, counts: Ints) -> None:
     if not counts.all():
         empty = [level for level, count in zip(data.class_response().levels, counts, strict=True) if not count]

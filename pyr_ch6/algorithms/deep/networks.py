@@ -149,7 +149,7 @@ class Network(nn.Module):
         for name, own in wanted.items():
             if name not in weights:
                 return f"the weight {name} is missing"
-            if isinstance(own, nn.parameter.UninitializedTensorMixin):  # A lazy layer takes any shape.
+            if isinstance(own, nn.UninitializedParameter | nn.UninitializedBuffer):  # A lazy layer takes any shape.
                 continue
             shape, dtype = tuple(own.shape), str(own.dtype).removeprefix("torch.")
             if (weights[name].shape, weights[name].dtype.name) != (shape, dtype):
@@ -158,4 +158,4 @@ class Network(nn.Module):
 
     def load_weights(self, weights: Weights) -> None:
         tensors = {name: torch.from_numpy(value.copy()) for name, value in weights.items()}
-        self.load_state_dict(tensors, assign=self.heads[0].weight.is_meta)
+        self.load_state_dict(tensors, assign=next(self.heads.parameters()).is_meta)

@@ -33,17 +33,19 @@ class Predictor:
         self._network.load_weights(trained.weights)
         self._network.to("cpu", self._dtype).eval()
 
-    def run(self, rows: Floats, domain: Domain, as_features: bool) -> Floats:
-        """Class probabilities, or the encoder's features, of standardised rows."""
+    def run(self, rows: Floats, domain: Domain, output: str) -> Floats:
+        """For standardised rows: the "features", the "prob" of each class, or one column of the likeliest "class"."""
         network, layout = self._network, self._network.layout
         shape, n_rows = layout.shape_in(domain), len(rows)
-        result = np.empty((n_rows, network.n_features if as_features else layout.n_classes))
+        result = np.empty((n_rows, {"features": network.n_features, "prob": layout.n_classes, "class": 1}[output]))
         size = min(max(_CELLS_PER_BLOCK // math.prod(shape), 1), _MOST_ROWS_PER_BLOCK)
         with isolated(self._n_threads), torch.no_grad(), Progress("predict", n_rows) as bar:
             for start, end in row_blocks(n_rows, size):
                 values = network.features(torch.from_numpy(rows[start:end]).to(self._dtype).view(-1, *shape), domain)
-                if not as_features:
+                if output != "features":
                     values = torch.stack([head(values).double().softmax(1) for head in network.heads]).mean(0)
+                if output == "class":
+                    values = torch.where(values[:, :1].isnan(), math.nan, values.argmax(1, keepdim=True))
                 result[start:end] = values.numpy()
                 bar.show(end)
         return result

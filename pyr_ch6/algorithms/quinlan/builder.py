@@ -13,6 +13,7 @@ from pyr_ch6.algorithms.quinlan.work import C45, C50, LEAF, NO_TEST, NOMINAL, NU
 from pyr_ch6.runtime.arrays import Bools, Codes, Floats, Ints
 from pyr_ch6.runtime.columns import Columns
 from pyr_ch6.runtime.kernel import kernel
+from pyr_ch6.runtime.memory import require_memory
 from pyr_ch6.tree.class_tree import ClassTree
 from pyr_ch6.tree.tree import NO_BRANCH, Tree, starts
 
@@ -67,6 +68,7 @@ class Builder:
             level_weights=np.empty(most_levels + 2)[1:],
             group_of=np.empty(most_levels + 2, np.int64)[1:],
             level_terms=np.empty(most_levels),
+            least_losses=np.empty(most_groups),
             live_groups=np.empty(most_levels, np.int64),
             groupings=np.zeros(n_levels.sum(), np.int32),
             grouping_start=starts(n_levels),
@@ -116,6 +118,8 @@ class Builder:
             if _build(work.address, n_active):
                 return
             work.weights[:] = weights
+            what = f"A tree of over {work.most_nodes:,} nodes and {work.n_classes:,} classes"
+            require_memory(4 * work.class_weights.nbytes, what, "Raise minCases, or merge rare classes.")
             self._make_room(4 * work.most_nodes)
 
     def read(self) -> tuple[ClassTree, Ints]:

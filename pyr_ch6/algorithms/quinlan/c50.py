@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from pyr_ch6.algorithms.quinlan.builder import Builder, Problem
-from pyr_ch6.algorithms.quinlan.classify import Precision, spread_rows
+from pyr_ch6.algorithms.quinlan.classify import Precision, spans_of, spread_rows
 from pyr_ch6.algorithms.quinlan.global_prune import prune_globally
 from pyr_ch6.algorithms.quinlan.tidy import C50Tree, tidied
 from pyr_ch6.algorithms.quinlan.work import C50, MISSING
@@ -56,10 +56,11 @@ class C50Fit(NamedTuple):
 
 
 class _Verdict(NamedTuple):
-    """A tree's class for each training row, and that class's share."""
+    """A tree's class for each training row, and that class's share. ``met`` is as for ``spread_rows``."""
 
     classes: Codes
     shares: Array
+    met: Bools
 
 
 def fit_c50(problem: Problem, control: Control) -> C50Fit:
@@ -69,18 +70,18 @@ def fit_c50(problem: Problem, control: Control) -> C50Fit:
     with Progress("Boosting", control.trials if control.trials > 1 else None) as progress:
         while len(trees) < control.trials and not ending:
             trees.append(fitting.next_tree())
-            met = fitting.met.copy() if control.trials > 1 else fitting.met
-            verdict = fitting.judge(trees[-1], met)
-            first = first or (verdict, met)
+            verdict = fitting.judge(trees[-1])
+            first = first or verdict
             ending = fitting.reweigh(trees, verdict) if len(trees) < control.trials else ""
             if ending != "inaccurate" or not n_good:
                 n_good += 1
                 errors.append(int(np.count_nonzero(verdict.classes != problem.y)))
-                fitting.accept(verdict, met)
+                if control.trials > 1:
+                    fitting.accept(verdict)
             progress.show(len(trees))
     assert first is not None
     n_used = 1 if n_good <= 2 and control.stops_early else n_good
-    voted, met = (first[0].classes, first[1]) if n_used == 1 else (winners(fitting.votes, trees[0]), fitting.met)
+    voted, met = (first.classes, first.met) if n_used == 1 else (winners(fitting.votes, trees[0]), fitting.met)
     n_classes = problem.n_classes
     confusion = np.bincount(problem.y.astype(np.int64) * n_classes + voted, minlength=n_classes**2)
     n_tested = np.array([np.count_nonzero(rows) for rows in met])
@@ -141,14 +142,22 @@ class _Fitting:
             errors = _single(work.weights[self.judge(grown).classes != self.problem.y].sum())
         return _single(math.sqrt(max(errors * (1 - errors / work.n_rows), 0.0)))
 
-    def judge(self, tree: C50Tree, *met: Bools) -> _Verdict:
-        shares, _ = spread_rows(*tree, self.problem.x, _WHILE_FITTING, *met)
-        classes = winners(shares)
-        return _Verdict(classes, shares[self.rows, classes].astype(np.float32))
+    def judge(self, tree: C50Tree) -> _Verdict:
+        n_rows, x = len(self.rows), self.problem.x
+        verdict = _Verdict(
+            np.empty(n_rows, np.int32), np.empty(n_rows, np.float32), np.empty((len(x), n_rows), np.bool_)
+        )
+        for span in spans_of(n_rows, self.problem.n_classes):
+            part = x.take(span)
+            met = np.zeros((len(x), part.n_rows), dtype=np.bool_)
+            shares, _ = spread_rows(*tree, part, _WHILE_FITTING, met)
+            classes = verdict.classes[span] = winners(shares)
+            verdict.shares[span], verdict.met[:, span] = shares[self.rows[: part.n_rows], classes], met
+        return verdict
 
-    def accept(self, verdict: _Verdict, met: Bools) -> None:
+    def accept(self, verdict: _Verdict) -> None:
         self.votes[self.rows, verdict.classes] += verdict.shares
-        self.met = met
+        self.met |= verdict.met
 
     def reweigh(self, trees: list[C50Tree], verdict: _Verdict) -> Ending:
         """Shift weight to the rows that the last tree got wrong, or say why boosting ends."""

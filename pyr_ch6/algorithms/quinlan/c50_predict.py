@@ -42,7 +42,10 @@ def classify(trees: Sequence[C50Tree], x: Columns) -> tuple[Codes, Floats]:
         shares, support = spread_rows(*tree, x, _IN_PREDICTION)
         classes, prior = winners(shares, tree), (tree.tree.class_weights[0] / tree.weights[0]).astype(np.float32)
         if len(trees) == 1:
-            return classes, _as_shares((shares * support[:, np.newaxis] + prior) / (support + 1)[:, np.newaxis])
+            shares *= support[:, np.newaxis]
+            shares += prior
+            shares /= (support + 1)[:, np.newaxis]
+            return classes, _as_shares(shares)
         votes[rows, classes] += ((shares[rows, classes] * support + prior[classes]) / (support + 1)).astype(np.float32)
     return winners(votes, trees[0]), _as_shares(votes.astype(np.float64))
 

@@ -12,6 +12,7 @@ from pyr_ch6.runtime.threads import row_blocks, run_tasks
 from pyr_ch6.tree.class_tree import ClassTree
 from pyr_ch6.tree.tree import NO_BRANCH, Tree
 
+_MOST_SHARES = 2_000_000
 _NOT_WANTED = np.zeros((0, 0), dtype=np.bool_)
 
 
@@ -24,6 +25,11 @@ class Precision(NamedTuple):
 
 
 EXACTLY = Precision(False, 0.0, 0.0)
+
+
+def spans_of(n_rows: int, n_classes: int) -> list[slice]:
+    """Parts of the rows, at least one, whose class shares take little memory."""
+    return [slice(*block) for block in row_blocks(max(n_rows, 1), _MOST_SHARES // n_classes)]
 
 
 def spread_rows(
@@ -40,7 +46,7 @@ def spread_rows(
     def spread_block(block: tuple[int, int], stop: Bools) -> None:
         waiting, fractions = np.empty(len(weights), dtype=np.int64), np.empty(len(weights))
         nodes = (tree.routing, np.ascontiguousarray(tree.class_weights), weights, stand_in)
-        _spread(*nodes, x.table, *block, precision, waiting, fractions, shares, support, met)
+        _spread(*nodes, x.table, *block, precision, waiting, fractions, shares, support, met, stop)
 
     run_tasks(spread_block, row_blocks(x.n_rows, 16_384), label="Predicting", steps=8 * x.n_rows)
     return shares, support
@@ -61,9 +67,12 @@ def _spread(
     shares: Floats,
     support: Floats,
     met: Array,
+    stop: Bools,
 ) -> None:
     is_single, least_branch, least_fraction = precision
     for row in range(start, end):
+        if stop[0]:
+            return
         node, fraction, n_waiting = 0, 1.0, 0
         while True:
             first_child, end_child, ends_here = tree.child_start[node], tree.child_start[node + 1], True

@@ -48,8 +48,8 @@ def group_levels(work: Work, column: int, weight: float, entropy: float) -> None
     # A pair's loss is kept under the places that its groups have now.
     width, places = n_groups, work.listed
     for i in range(n_groups if n_groups > 2 else 0):
-        places[live[i]] = i
-        for j in range(i + 1, n_groups):
+        places[live[i]], work.least_losses[i] = i, -np.inf
+        for j in range(i + 1, 0 if work.stop[0] else n_groups):
             work.pair_losses[i * width + j] = _loss(work, live[i], live[j])
     while n_groups > 2 and not work.stop[0]:
         terms, large = 0.0, work.min_cases - _NEGLIGIBLE
@@ -57,19 +57,24 @@ def group_levels(work: Work, column: int, weight: float, entropy: float) -> None
             terms += work.level_terms[live[i]]
         keeps_large, first, second, bar = _n_large(work, n_groups) == 2, 0, 0, 0.0
         for i in range(n_groups):
-            losses = onwards(work.pair_losses, places[live[i]] * width)
+            if gain_of(work, weight, entropy, terms + work.least_losses[places[live[i]]]) <= bar:
+                continue
+            losses, least = onwards(work.pair_losses, places[live[i]] * width), np.inf
             is_kept = keeps_large and work.level_weights[live[i]] >= large
             for j in range(i + 1, n_groups):
-                merged_gain = gain_of(work, weight, entropy, terms + losses[places[live[j]]])
+                loss = losses[places[live[j]]]
+                merged_gain, least = gain_of(work, weight, entropy, terms + loss), min(least, loss)
                 if merged_gain > bar and not (is_kept and work.level_weights[live[j]] >= large):
                     first, second, gain, bar = i, j, merged_gain, merged_gain + _NEGLIGIBLE
+            work.least_losses[places[live[i]]] = least
         if not second:
             break
         n_groups = _merge(work, first, second, n_groups)
         for i in range(n_groups if n_groups > 2 else 0):
             low, high = live[min(i, first)], live[max(i, first)]
             if i != first:
-                work.pair_losses[places[low] * width + places[high]] = _loss(work, low, high)
+                loss = work.pair_losses[places[low] * width + places[high]] = _loss(work, low, high)
+                work.least_losses[places[low]] = min(work.least_losses[places[low]], loss)
         best = _compete(work, column, n_groups, weight, gain, _penalty(work, n_present, n_groups), best)
 
 
@@ -128,7 +133,7 @@ def _merge(work: Work, first: int, second: int, n_groups: int) -> int:
 @inner_kernel
 def _merge_look_alikes(work: Work, n_groups: int) -> int:
     first, second, n_classes = 0, 1, work.n_present
-    while second < n_groups:
+    while second < n_groups and not work.stop[0]:
         one, other, k = work.live_groups[first], work.live_groups[second], 0
         while k < n_classes:
             share = work.table[one * n_classes + k] / work.level_weights[one]

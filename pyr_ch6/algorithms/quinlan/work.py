@@ -107,6 +107,7 @@ class Work(Record):
     groupings: Codes  # Each column's best, placed by grouping_start.
     grouping_start: Ints
     pair_losses: Floats
+    least_losses: Floats  # At most the least in each row of pair_losses.
     stirling: Floats
     listed: Ints
 

@@ -103,7 +103,7 @@ class AdaptedModel(NetworkModel):
                 raise InputError(f"The {model.domain} has no complete row to draw.")
             domain, scaling = model._way_for(x)
             rows = scaling.apply(rows[complete[:: -(-len(complete) // _MOST_POINTS)]])
-            points.append(self.predictor.run(rows, domain, as_features) if as_features else rows)
+            points.append(self.predictor.run(rows, domain, "features") if as_features else rows)
         return points
 
     @property

@@ -13,9 +13,9 @@ from pyr_ch6.algorithms.deep.records import Domain, Layout, Plan, Sample
 from pyr_ch6.core.settings import Above, AtLeast, OtherRows, Within
 from pyr_ch6.core.spec import Spec
 from pyr_ch6.core.training import Training
-from pyr_ch6.models.class_inputs import class_counts, require_usable_predictors
+from pyr_ch6.models.class_inputs import class_counts, require_room_for_shares, require_usable_predictors
 from pyr_ch6.models.deep.adapted import AdaptedModel, TargetSummary
-from pyr_ch6.models.deep.model import NetworkModel
+from pyr_ch6.models.deep.model import NetworkModel, require_room_for_inputs
 from pyr_ch6.models.deep.scaling import Scaling
 from pyr_ch6.models.deep.target import INPUTS, read_target
 from pyr_ch6.rmath.stream import RRandom
@@ -71,7 +71,8 @@ class NetworkSpec(Spec[N]):
                 raise SettingError(f"{name} must list from 1 to {MOST_LAYERS} widths, one for each layer.")
 
     def check(self, data: Training) -> None:
-        class_counts(data)
+        require_room_for_shares(data.origin.n_rows, len(class_counts(data)))
+        require_room_for_inputs(data.x)
         require_usable_predictors(data, self.name)
         self.row_shape(data)
         require_torch(self.name)
@@ -199,7 +200,7 @@ class Adaptation(NetworkSpec[AdaptedModel]):
         domain: Domain = "source" if not target or any(outer.holds_rows_out for outer in data.enclosing) else "target"
         model = AdaptedModel(self.as_kept(), data.origin, trained, scaling, np.empty(0), summary, domain)
         model = model if self.encoder is None else model.with_encoder(self.encoder)
-        return replace(model, fitted=model.predictor.run(source.rows, "source", as_features=False))
+        return replace(model, fitted=model.predictor.run(source.rows, "source", "prob"))
 
     def _layout(self, data: Training) -> Layout:
         shape = self.row_shape(data)

@@ -13,13 +13,14 @@ from pyr_ch6.algorithms.deep.records import Domain, Trained
 from pyr_ch6.core.model import Model, PredictionTypes
 from pyr_ch6.frames.design import Design
 from pyr_ch6.frames.values import MISSING_CODE, Numbers, Value
-from pyr_ch6.models.class_inputs import refuse_infinite, refuse_overflow
+from pyr_ch6.models.class_inputs import refuse_infinite, refuse_overflow, require_room_for_shares
 from pyr_ch6.models.deep.plots import plot_learning_curves
 from pyr_ch6.models.deep.scaling import Scaling
 from pyr_ch6.rmath.stream import RRandom
 from pyr_ch6.runtime.arrays import Floats
 from pyr_ch6.runtime.checks import require, require_shape
-from pyr_ch6.runtime.errors import InputError
+from pyr_ch6.runtime.errors import InputError, ModelFileError
+from pyr_ch6.runtime.memory import require_memory
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -27,6 +28,13 @@ if TYPE_CHECKING:
     from pyr_ch6.algorithms.deep.prediction import Predictor
 
 _NOT_LEARNT = ("running_mean", "running_var", "num_batches_tracked")
+
+
+def require_room_for_inputs(x: Design) -> None:
+    """The rows are held about three times: by column, by row, and while they are scaled or in PyTorch."""
+    n_rows, n_inputs = x.values.n_rows, len(x.values)
+    advice = "Each level of a factor is an input: merge rare levels, or use fewer rows."
+    require_memory(24 * n_rows * n_inputs, f"A network's {n_inputs:,} inputs for {n_rows:,} rows", advice)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -75,23 +83,27 @@ class NetworkModel(Model[Any]):
     def _predict(self, x: Design | None, type: str, rng: RRandom) -> Value:
         if x is None and type == "features":
             raise InputError("The model does not keep its training rows. Pass the rows whose features you want.")
-        values = self.fitted.copy() if x is None else self._outputs(x, type == "features")
+        values = self.fitted if x is None else self._outputs(x, type)
         if type == "features":
             return Numbers(values, column_names=tuple(f"feature{k + 1}" for k in range(values.shape[1])))
         if type == "prob":
-            return Numbers(values, column_names=self.levels)
+            return Numbers(values.copy() if x is None else values, column_names=self.levels)
         assert self.classes is not None
-        codes = np.where(np.isnan(values[:, 0]), MISSING_CODE, values.argmax(axis=1))
+        codes = values.argmax(axis=1) if x is None else np.nan_to_num(values[:, 0], nan=MISSING_CODE)
         return replace(self.classes, codes=codes.astype(np.int32))
 
-    def _outputs(self, x: Design, as_features: bool) -> Floats:
+    def _outputs(self, x: Design, type: str) -> Floats:
+        require_room_for_inputs(x)
+        require_room_for_shares(x.values.n_rows, len(self.levels) if type == "prob" else 1)
         domain, scaling = self._way_for(x)
+        if len(x.values) != math.prod(self.trained.layout.shape_in(domain)):
+            raise ModelFileError("The model's file is damaged: its formula does not give the network's inputs.")
         rows = x.values.by_rows()
         incomplete = ~np.isfinite(rows).all(axis=1)
         if incomplete.any():
             refuse_infinite(x)
             rows[incomplete] = 0
-        values = self.predictor.run(scaling.apply(rows), domain, as_features)
+        values = self.predictor.run(scaling.apply(rows), domain, type)
         values[incomplete] = np.nan
         refuse_overflow(x, np.isnan(values[:, 0]))
         return values

@@ -201,7 +201,7 @@ class Cnn1d(NetworkSpec[Cnn1dModel]):
         stopping = EarlyStopping(Sample(rows[held], labels[held]), self.patience)
         trained = train_network(layout, plan, Method, Sample(rows[~held], labels[~held]), stopping=stopping)
         model = Cnn1dModel(self, data.origin, trained, scaling, np.empty(0), int(held.sum()))
-        return replace(model, fitted=model.predictor.run(rows, "source", as_features=False))
+        return replace(model, fitted=model.predictor.run(rows, "source", "prob"))
 
     def _held_out(self, labels: Codes, rng: RRandom) -> Bools:
         share = 0.1 * (len(labels) >= _ROWS_TO_SPARE_SOME) if self.validation is None else self.validation

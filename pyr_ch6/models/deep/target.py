@@ -15,6 +15,7 @@ from pyr_ch6.frames.model_frame import per_row_value
 from pyr_ch6.frames.tables import Table, as_table
 from pyr_ch6.frames.values import MISSING_CODE, Factor, Value, as_factor, named_as
 from pyr_ch6.models.class_inputs import refuse_infinite
+from pyr_ch6.models.deep.model import require_room_for_inputs
 from pyr_ch6.rsyntax.nodes import names_in
 from pyr_ch6.rsyntax.printer import quote_name
 from pyr_ch6.runtime.arrays import Bools, Codes, Floats
@@ -52,6 +53,7 @@ def read_target(data: Training, given: Any, given_labels: Any, formula: str | No
             if not all(outer.holds_rows_out for outer in data.enclosing):
                 raise InputError("It has other columns than the source, so the two cannot be reduced alike.")
             blueprint, x = _own_columns(table, source, formula)
+        require_room_for_inputs(x)
         refuse_infinite(x)
         rows = x.values.by_rows()
         complete = _complete(rows, x, may_omit=data.origin.na_action in ("omit", "exclude"))

@@ -8,9 +8,11 @@ from typing import TYPE_CHECKING, Any, ClassVar
 
 import numpy as np
 
+from pyr_ch6.algorithms.quinlan.classify import spans_of
 from pyr_ch6.core.model import Model, PredictionTypes, S
 from pyr_ch6.frames.design import Design
 from pyr_ch6.frames.values import Numbers, Value
+from pyr_ch6.models.class_inputs import require_room_for_shares
 from pyr_ch6.models.trees.looks import class_caption, class_look
 from pyr_ch6.models.trees.rules import Rules, rules_of, weight_text
 from pyr_ch6.rmath.stream import RRandom
@@ -68,13 +70,19 @@ class ClassTreeModel(Model[S]):
         self.tree.check(self.blueprint.n_levels, len(self.levels))
 
     @abstractmethod
-    def _classify(self, x: Design | None) -> tuple[Codes, Floats]:
-        """The class and the probabilities of each row of ``x`` or, if that is None, of each training row."""
+    def _codes(self, x: Design | None) -> Codes:
+        """The class of each row of ``x`` or, if that is None, of each training row."""
+
+    @abstractmethod
+    def _shares(self, x: Design | None) -> Floats:
+        """Likewise, the probabilities."""
 
     def _predict(self, x: Design | None, type: str, rng: RRandom) -> Value:
         assert self.classes is not None
-        codes, shares = self._classify(x)
-        return replace(self.classes, codes=codes) if type == "class" else Numbers(shares, column_names=self.levels)
+        if type == "class":
+            return replace(self.classes, codes=self._codes(x))
+        require_room_for_shares(self.origin.n_rows if x is None else x.values.n_rows, len(self.levels))
+        return Numbers(self._shares(x), column_names=self.levels)
 
     def _node_columns(self) -> Mapping[str, Any]:
         """A grower's own columns for ``tidy``, with one entry per node."""
@@ -141,9 +149,14 @@ class RoutedTreeModel(ClassTreeModel[S]):
         require_shape(self.where, (self.origin.n_rows,), "the training rows' nodes")
         require_positions(self.where, self.tree.routing.n_nodes, "the training rows' nodes")
 
-    def _classify(self, x: Design | None) -> tuple[Codes, Floats]:
-        ends = self.where if x is None else route(self.tree.routing, x.values)
-        return self.tree.predicted[ends], self.tree.shares.take(ends, axis=0)
+    def _ends(self, x: Design | None) -> Codes:
+        return self.where if x is None else route(self.tree.routing, x.values)
+
+    def _codes(self, x: Design | None) -> Codes:
+        return self.tree.predicted[self._ends(x)]
+
+    def _shares(self, x: Design | None) -> Floats:
+        return self.tree.shares.take(self._ends(x), axis=0)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -163,5 +176,11 @@ class FractionalTreeModel(ClassTreeModel[S]):
     @abstractmethod
     def _classify_new(self, x: Columns) -> tuple[Codes, Floats]: ...
 
-    def _classify(self, x: Design | None) -> tuple[Codes, Floats]:
-        return (self.fitted_classes.copy(), self.fitted_shares.copy()) if x is None else self._classify_new(x.values)
+    def _codes(self, x: Design | None) -> Codes:
+        if x is None:
+            return self.fitted_classes.copy()
+        spans = spans_of(x.values.n_rows, len(self.levels))
+        return np.concatenate([self._classify_new(x.values.take(span))[0] for span in spans])
+
+    def _shares(self, x: Design | None) -> Floats:
+        return self.fitted_shares.copy() if x is None else self._classify_new(x.values)[1]
