@@ -289,6 +289,14 @@ def test_levels_that_differ_only_in_spaces_stay_apart(run):
     assert run("predict", "m.pyr", "new.csv").frame["prediction"].tolist() == frame["y"].tolist()
 
 
+@pytest.mark.parametrize("levels", [["Z\u00fcrich", "Gene\u0300ve"], ["Z\u00fcrich", "Zu\u0308rich"]])
+def test_accents_are_found_in_either_spelling_unless_the_model_has_both(levels, run):
+    pr.save(pr.fit("y ~ x", pd.DataFrame({"x": levels * 20, "y": ["u", "v"] * 20})), "m.pyr")
+    has_both = levels[1].startswith("Z")
+    pd.DataFrame({"x": levels if has_both else ["Zu\u0308rich", "Gen\u00e8ve"]}).to_csv("new.csv", index=False)
+    assert run("predict", "m.pyr", "new.csv").frame["prediction"].tolist() == ["u", "v"]
+
+
 def test_a_switch_stands_alone_or_takes_a_value(run):
     command = ["--model", "lda", FORMULA, "iris"]
     assert run("fit", "--CV", *command) == run("fit", *command, "--CV", "TRUE") == run("fit", *command, "--CV")

@@ -145,6 +145,8 @@ def test_codes_with_digits_are_text():
     [
         ("x,y\n1,a\n2,\n", "empty field among text is a level"),
         ("x,y\n1,left\n2,LEFT\n", "'LEFT' in line 3 and 'left' in line 2.*two levels"),
+        ("x,y\n1,$4.99\n2,$12\n", r"'\$4.99' in line 2, so as in R it is text"),
+        ("x;y\n0.5;2,5\n1.5;3\n0.25;3\n", "'2,5' in line 2, so as in R it is text"),
         (",y\n1,a\n2,b\n", "becomes 'X'.*row_names"),
         ("x,y\n1,2\n3\n", "Line 3 has fewer fields"),
         ("1.5,a\n2.5,b\n", "looks like data"),

@@ -23,11 +23,11 @@ class Predictor:
         self._dtype, self._n_threads = torch.float64 if own_encoder is None else torch.float32, n_threads
         if own_encoder is None:
             with torch.device("meta"):  # It takes no memory, whatever a damaged layout asks for.
-                self._network = Network(trained.layout)
+                self._network = Network(trained.layout).float()
             if misfit := self._network.misfit(trained.weights):
                 raise ModelFileError(f"The model's file is damaged: {misfit}. Use another copy, or fit it again.")
         else:
-            self._network = Network(trained.layout, own_copy(own_encoder))
+            self._network = Network(trained.layout, own_copy(own_encoder)).float()
             if misfit := self._network.misfit(trained.weights):
                 raise InputError(f"The model's weights do not fit this encoder: {misfit}.")
         self._network.load_weights(trained.weights)

@@ -2,7 +2,8 @@
 
 import re
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import Any, Final, NamedTuple
+from unicodedata import normalize
 
 import polars as pl
 
@@ -11,6 +12,7 @@ from pyr_ch6.frames.files.options import Reading
 
 _SAMPLE_ROWS, _CELLS_AT_A_TIME, _ENOUGH_DECIMALS = 1000, 100, 200
 _SPACERS = "\u00a0\u202f\u2009'’"
+_ACCENT_FORMS: Final = ("NFC", "NFD")
 _TRUTH = {"t": True, "true": True, "1": True, "1.0": True, "f": False, "false": False, "0": False, "0.0": False}
 
 
@@ -112,10 +114,12 @@ class Column(NamedTuple):
         """As in R, an empty field of a text file is a level. A model's ``levels`` count whatever they look like."""
         cells = (self.cells.str.strip_chars() if self.reading.strip_white else self.cells).fill_null("")
         missing = [*self.reading.missing_texts, *([""] if levels or self.unit == "row" else [])]
-        trimmed = {level.strip(): level for level in levels} if self.reading.strip_white else {}
-        untrimmed = {text: level for text, level in trimmed.items() if text != level}
-        cells = _without(cells, [text for text in missing if text not in levels and text not in untrimmed])
-        return cells.replace(untrimmed) if untrimmed else cells
+        trimmed = {level.strip() if self.reading.strip_white else level: level for level in levels}
+        # Some systems write an accent as a character of its own, and the two spellings look the same.
+        accented = {normalize(form, text): level for text, level in trimmed.items() for form in _ACCENT_FORMS}
+        respelt = {text: level for text, level in (accented | trimmed).items() if text != level}
+        cells = _without(cells, [text for text in missing if text not in levels and text not in respelt])
+        return cells.replace(respelt) if respelt else cells
 
     def first_of(self, rows: pl.Series) -> str:
         """Quote the first of some cells, and say where it stands."""

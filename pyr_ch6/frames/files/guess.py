@@ -16,6 +16,7 @@ _MOST_LEVELS_COMPARED = 10_000
 _LOGICALS = ["T", "F", "TRUE", "FALSE"]
 _MEANS_MISSING = r"^(?i:[?.*–—-]+|n[/.]?a\.?|null|none|nil|missing|<na>|#[a-z/0]+[!?]?)$"
 _DECORATED_NUMBER = r"^[^\w.,]{0,3}\d[\d.,\s'’]*(\W{0,2}|[\p{L}°/%]{1,5}[23]?)$"
+_AMOUNT = r"\d[.,]\d|[\p{Sc}%]"
 _PLAIN_WORD = re.compile(r"(?!(?i:inf|nan))[^\W\d](.*\S)?")
 _GROUPED = re.compile(r"[-+]?\d[\d.,]*")
 _DATE = r"^\d{1,4}\.\d{1,2}\.\d{2,4}$"
@@ -67,7 +68,15 @@ def _spoilt_numbers(column: Column) -> Doubt | None:
         or (only_marks and not len(others))
         or (n_distinct > _MOST_LEVELS_OF_DIGITS and (n_kinds <= _FEW or 20 * len(words) <= len(present)) and n_numbers)
     ):
-        return None
+        # So few values may well be levels, but amounts are more often meant as numbers.
+        is_amount = is_word & present.str.contains(_AMOUNT).fill_null(False)
+        if len(others) or not is_amount.any():
+            return None
+        return Doubt(
+            column.name,
+            f"Column {column.name!r} has {column.first_of(is_amount)}, so as in R it is text. For numbers, write them "
+            "without units and with one decimal mark throughout the file. For text, say so in col_classes.",
+        )
     more = f" (and {len(words) - 1:,} more)" if len(words) > 1 else ""
     problem = f"Column {column.name!r} holds numbers, but also {column.first_of(is_word)}{more}."
     return Doubt(column.name, f"{problem} {_remedy(words[0])} If it is text, say so in col_classes.", is_error=True)
