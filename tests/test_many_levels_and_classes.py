@@ -49,10 +49,10 @@ def test_probabilities_beyond_the_memory_are_refused(name, monkeypatch):
     data = pd.DataFrame({"x": np.arange(1000.0), "y": [f"class {k // 2}" for k in range(1000)]})
     model, many = fit(name, data), pd.concat([data] * 50)
     monkeypatch.setattr(memory, "memory_limit", lambda: 1e8)
-    with pytest.raises(pr.InputError, match="500 classes for 50,000 rows would take"):
+    with pytest.raises(pr.InputError, match="500 classes in 50,000 rows would take"):
         model.predict_proba(many)
     if name != "quest":  # It does not keep those of its training rows.
-        with pytest.raises(pr.InputError, match="500 classes for 50,000 rows would take"):
+        with pytest.raises(pr.InputError, match="500 classes in 50,000 rows would take"):
             fit(name, many)
 
 

@@ -14,6 +14,7 @@ from pyr_ch6.runtime.memory import require_memory
 from pyr_ch6.runtime.threads import row_blocks
 
 MOST_CLASSES = 2_000
+KEPT_PROBABILITIES = "This model keeps those of its training rows. Use fewer rows, or merge rare classes."
 _LARGEST_SQUARE = 1e290
 _PROBABILITIES_PER_BLOCK = 2**22
 
@@ -31,11 +32,6 @@ def class_counts(data: Training) -> Ints:
     if n_classes > MOST_CLASSES:
         raise InputError(f"{name} has {n_classes:,} classes; the limit is {MOST_CLASSES:,}. Is it a measurement?")
     return counts
-
-
-def require_room_for_shares(n_rows: int, n_classes: int) -> None:
-    what = f"The probabilities of {n_classes:,} classes for {n_rows:,} rows"
-    require_memory(8 * n_rows * n_classes, what, "Use fewer rows at a time, or merge rare classes.")
 
 
 def warn_of_empty_classes(data: Training, counts: Ints) -> None:

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from typing import Any, Final, NamedTuple
+from typing import Any, Literal, NamedTuple
 from unicodedata import normalize
 
 import polars as pl
@@ -12,7 +12,7 @@ from pyr_ch6.frames.files.options import Reading
 
 _SAMPLE_ROWS, _CELLS_AT_A_TIME, _ENOUGH_DECIMALS = 1000, 100, 200
 _SPACERS = "\u00a0\u202f\u2009'’"
-_ACCENT_FORMS: Final = ("NFC", "NFD")
+_ACCENT_FORMS: tuple[Literal["NFC", "NFD"], ...] = ("NFC", "NFD")
 _TRUTH = {"t": True, "true": True, "1": True, "1.0": True, "f": False, "false": False, "0": False, "0.0": False}
 
 

@@ -13,7 +13,12 @@ from pyr_ch6.algorithms.deep.records import Domain, Layout, Plan, Sample
 from pyr_ch6.core.settings import Above, AtLeast, OtherRows, Within
 from pyr_ch6.core.spec import Spec
 from pyr_ch6.core.training import Training
-from pyr_ch6.models.class_inputs import class_counts, require_room_for_shares, require_usable_predictors
+from pyr_ch6.models.class_inputs import (
+    KEPT_PROBABILITIES,
+    class_counts,
+    require_room_for_probabilities,
+    require_usable_predictors,
+)
 from pyr_ch6.models.deep.adapted import AdaptedModel, TargetSummary
 from pyr_ch6.models.deep.model import NetworkModel, require_room_for_inputs
 from pyr_ch6.models.deep.scaling import Scaling
@@ -71,7 +76,7 @@ class NetworkSpec(Spec[N]):
                 raise SettingError(f"{name} must list from 1 to {MOST_LAYERS} widths, one for each layer.")
 
     def check(self, data: Training) -> None:
-        require_room_for_shares(data.origin.n_rows, len(class_counts(data)))
+        require_room_for_probabilities(data.origin.n_rows, len(class_counts(data)), KEPT_PROBABILITIES)
         require_room_for_inputs(data.x)
         require_usable_predictors(data, self.name)
         self.row_shape(data)

@@ -13,7 +13,7 @@ from pyr_ch6.algorithms.deep.records import Domain, Trained
 from pyr_ch6.core.model import Model, PredictionTypes
 from pyr_ch6.frames.design import Design
 from pyr_ch6.frames.values import MISSING_CODE, Numbers, Value
-from pyr_ch6.models.class_inputs import refuse_infinite, refuse_overflow, require_room_for_shares
+from pyr_ch6.models.class_inputs import refuse_infinite, refuse_overflow, require_room_for_probabilities
 from pyr_ch6.models.deep.plots import plot_learning_curves
 from pyr_ch6.models.deep.scaling import Scaling
 from pyr_ch6.rmath.stream import RRandom
@@ -94,7 +94,7 @@ class NetworkModel(Model[Any]):
 
     def _outputs(self, x: Design, type: str) -> Floats:
         require_room_for_inputs(x)
-        require_room_for_shares(x.values.n_rows, len(self.levels) if type == "prob" else 1)
+        require_room_for_probabilities(x.values.n_rows, len(self.levels) if type == "prob" else 1)
         domain, scaling = self._way_for(x)
         if len(x.values) != math.prod(self.trained.layout.shape_in(domain)):
             raise ModelFileError("The model's file is damaged: its formula does not give the network's inputs.")

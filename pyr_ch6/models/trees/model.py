@@ -12,7 +12,7 @@ from pyr_ch6.algorithms.quinlan.classify import spans_of
 from pyr_ch6.core.model import Model, PredictionTypes, S
 from pyr_ch6.frames.design import Design
 from pyr_ch6.frames.values import Numbers, Value
-from pyr_ch6.models.class_inputs import require_room_for_shares
+from pyr_ch6.models.class_inputs import require_room_for_probabilities
 from pyr_ch6.models.trees.looks import class_caption, class_look
 from pyr_ch6.models.trees.rules import Rules, rules_of, weight_text
 from pyr_ch6.rmath.stream import RRandom
@@ -81,7 +81,7 @@ class ClassTreeModel(Model[S]):
         assert self.classes is not None
         if type == "class":
             return replace(self.classes, codes=self._codes(x))
-        require_room_for_shares(self.origin.n_rows if x is None else x.values.n_rows, len(self.levels))
+        require_room_for_probabilities(self.origin.n_rows if x is None else x.values.n_rows, len(self.levels))
         return Numbers(self._shares(x), column_names=self.levels)
 
     def _node_columns(self) -> Mapping[str, Any]:

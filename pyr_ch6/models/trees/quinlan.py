@@ -4,7 +4,7 @@ import numpy as np
 
 from pyr_ch6.algorithms.quinlan.builder import Problem
 from pyr_ch6.core.training import Inputs, Training
-from pyr_ch6.models.class_inputs import MOST_CLASSES, require_room_for_shares
+from pyr_ch6.models.class_inputs import KEPT_PROBABILITIES, MOST_CLASSES, require_room_for_probabilities
 from pyr_ch6.models.trees.checks import require_a_predictor
 from pyr_ch6.runtime.arrays import Floats
 from pyr_ch6.runtime.errors import InputError
@@ -24,7 +24,7 @@ def check_data(data: Training) -> None:
             f"{response} has {n_classes:,} classes; the limit is {MOST_CLASSES:,}. "
             "This tree only classifies: for a numeric response, use rpart."
         )
-    require_room_for_shares(len(y), n_classes)  # The model keeps those of its training rows.
+    require_room_for_probabilities(len(y), n_classes, KEPT_PROBABILITIES)
     for column in data.x.columns:
         if len(column.levels or ()) > MOST_LEVELS:
             raise InputError(
