@@ -179,7 +179,7 @@ def _categorical(codes: Array, labels: list[Any], ordered: bool, description: st
 
 def _as_list(labels: Any) -> list[Any]:
     """``tolist`` fetches Arrow's strings one by one."""
-    values = getattr(labels, "array", labels) if isinstance(labels.dtype, pd.StringDtype) else None
+    values: Any = getattr(labels, "array", labels) if isinstance(labels.dtype, pd.StringDtype) else None
     is_arrow = isinstance(values, pd.arrays.ArrowStringArray)
     listed: list[Any] = values.__arrow_array__().to_numpy().tolist() if is_arrow else labels.tolist()
     return listed
