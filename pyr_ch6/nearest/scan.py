@@ -103,11 +103,11 @@ def sift(
     for query in range(scores.shape[0]):
         limit, low = scan.limits[query], -np.inf
         takes_seeds = not in_order and limit == np.inf and n_seeds <= _MOST_SEEDS
-        high = _seed_score(scores, query, n_columns, n_seeds) if takes_seeds else np.inf
+        high = seed_score(scores, query, n_columns, n_seeds) if takes_seeds else np.inf
         while low < np.inf:
             bound = min(factor * limit * (limit if squared else 1.0) + offsets[query], high)
             for start in range(0, n_columns, GROUP):
-                passed = _members_between(scores, query, start, low, bound)
+                passed = members_between(scores, query, start, low, bound)
                 while passed:
                     column = start + bit_length(passed & -passed) - 1
                     passed &= passed - 1
@@ -124,7 +124,7 @@ def sift(
 
 
 @inner_kernel
-def _members_between(scores: Array, query: int, start: int, low: float, high: float) -> int:
+def members_between(scores: Array, query: int, start: int, low: float, high: float) -> int:
     """A bit for each score of a group that is above ``low`` and at most ``high``."""
     least = simd.load(scores, (query, start))
     for lane in range(simd.WIDTH, GROUP, simd.WIDTH):
@@ -139,7 +139,7 @@ def _members_between(scores: Array, query: int, start: int, low: float, high: fl
 
 
 @inner_kernel
-def _seed_score(scores: Array, query: int, n_columns: int, count: int) -> float:
+def seed_score(scores: Array, query: int, n_columns: int, count: int) -> float:
     """A score that at least ``count`` rows reach, and seldom many more: it ranks the least at each place in a group."""
     a = b = c = d = simd.splat(np.inf)
     for start in range(0, n_columns - GROUP + 1, GROUP):

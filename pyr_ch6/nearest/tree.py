@@ -5,13 +5,15 @@ from typing import NamedTuple
 import numpy as np
 
 from pyr_ch6.nearest.metrics import ABSOLUTES, POWERS, SQUARES, exact_key
-from pyr_ch6.nearest.scan import N_MET, Scan, offer
+from pyr_ch6.nearest.scan import GROUP, N_MET, Scan, members_between, offer, seed_score
 from pyr_ch6.runtime import simd
 from pyr_ch6.runtime.arrays import Floats, Ints
 from pyr_ch6.runtime.kernel import inner_kernel, kernel
+from pyr_ch6.runtime.simd_order import bit_length
 
 _START, _END, _LEFT, _DEPTH = range(4)
 _ABOVE_ROUNDING = 1 + 1e-12
+_LARGEST = float(np.finfo(np.float64).max)
 
 
 class Tree(NamedTuple):
@@ -28,10 +30,10 @@ class Tree(NamedTuple):
 
 def grow_tree(rows: Floats) -> Tree:
     n_rows, n_columns = rows.shape
-    leaf_size = 32 if n_columns <= 3 else 64 if n_columns <= 5 else 128
+    leaf_size = 64 if n_columns <= 3 else 128 if n_columns <= 5 else 256
     room = 4 * n_rows // leaf_size + 3
     while True:
-        columns, boxes = np.zeros((n_columns, n_rows + simd.WIDTH)), np.zeros((room, 2, _in_lanes(n_columns)))
+        columns, boxes = np.zeros((n_columns, n_rows + GROUP)), np.zeros((room, 2, _in_lanes(n_columns)))
         columns[:, :n_rows] = rows.T
         tree = Tree(columns, np.arange(n_rows), np.empty((room, 4), np.int64), boxes)
         if n_nodes := _grow(tree, leaf_size):
@@ -45,7 +47,7 @@ def descend(tree: Tree, scan: Scan) -> None:
     queries, room = np.zeros((n_queries, _in_lanes(n_columns))), tree.nodes[-1, _DEPTH] + 2
     queries[:, :n_columns] = scan.queries
     form = ABSOLUTES if scan.p < 1 else scan.form
-    _descend(tree, scan, form, queries, np.empty(room, np.int64), np.empty(room), np.empty(simd.WIDTH))
+    _descend(tree, scan, form, queries, np.empty(room, np.int64), np.empty(room), np.empty((1, GROUP)))
 
 
 def _in_lanes(n_columns: int) -> int:
@@ -105,16 +107,55 @@ def _with_gaps(form: int, totals: simd.Lanes, gaps: simd.Lanes) -> simd.Lanes:
     return totals + sizes if form == ABSOLUTES else simd.maximum(totals, sizes)
 
 
+@inner_kernel
+def _fill_group(
+    columns: Floats, form: int, queries: Floats, query: int, start: int, end: int, limit: float, keys: Floats
+) -> bool:
+    """Whether any of a group may be within the limit. If so, ``keys`` has theirs, and infinity from ``end`` on."""
+    a = b = c = d = simd.splat(0.0)
+    for j in range(len(columns)):
+        value = queries[query, j]
+        a = _with_gaps(form, a, value - simd.load(columns, (j, start)))
+        b = _with_gaps(form, b, value - simd.load(columns, (j, start + simd.WIDTH)))
+        c = _with_gaps(form, c, value - simd.load(columns, (j, start + 2 * simd.WIDTH)))
+        d = _with_gaps(form, d, value - simd.load(columns, (j, start + 3 * simd.WIDTH)))
+    if not simd.any_of(simd.minimum(simd.minimum(a, b), simd.minimum(c, d)) <= limit):
+        return False
+    for k, totals in enumerate((a, b, c, d)):
+        simd.store(keys, (0, k * simd.WIDTH), simd.where(simd.counting(start + k * simd.WIDTH) < end, totals, np.inf))
+    return True
+
+
+@inner_kernel
+def _offer_group(scan: Scan, query: int, order: Ints, start: int, keys: Floats) -> None:
+    """A query without a limit takes the nearest first, which spares most."""
+    low, high = -np.inf, _LARGEST
+    if scan.limits[query] == np.inf:
+        high = min(seed_score(keys, 0, GROUP, min(scan.best_keys.shape[1], GROUP)), high)
+    while low < _LARGEST:
+        passed = members_between(keys, 0, 0, low, min(scan.limits[query] * _ABOVE_ROUNDING, high))
+        while passed:
+            lane = bit_length(passed & -passed) - 1
+            passed &= passed - 1
+            key, row = keys[0, np.uint64(lane)], order[np.uint64(start + lane)]
+            if scan.form == POWERS and key <= scan.limits[query] * _ABOVE_ROUNDING:
+                key = exact_key(scan.form, scan.p, scan.queries, query, scan.rows, row)
+            if key <= scan.limits[query] and row != scan.own_rows[query]:
+                offer(scan, query, row, key)
+        low, high = high, _LARGEST
+
+
 @kernel
 def _descend(tree: Tree, scan: Scan, form: int, queries: Floats, waiting: Ints, bounds: Floats, keys: Floats) -> None:
-    columns, order, nodes, boxes = tree
-    is_sum = form in (SQUARES, ABSOLUTES)
+    nodes, boxes, is_sum = tree.nodes, tree.boxes, form in (SQUARES, ABSOLUTES)
     for query in range(len(queries)):
         node, top, limit = 0, 0, scan.limits[query] * _ABOVE_ROUNDING
         while node >= 0:
             left = nodes[np.uint64(node), _LEFT]
             if left:
                 one = other = simd.splat(0.0)
+                simd.prefetch(nodes, (left, _LEFT))
+                simd.prefetch(nodes, (left + 1, _LEFT))
                 for j in range(0, queries.shape[1], simd.WIDTH):
                     values = simd.load(queries, (query, j))
                     low, high = simd.load(boxes, (left, 0, j)), simd.load(boxes, (left, 1, j))
@@ -128,21 +169,10 @@ def _descend(tree: Tree, scan: Scan, form: int, queries: Floats, waiting: Ints, 
                 top += max(first, second) <= limit
                 node = left + (first > second) if min(first, second) <= limit else -1
             else:
-                end = nodes[node, _END]
-                for start in range(nodes[node, _START], end, simd.WIDTH):
-                    totals = simd.splat(0.0)
-                    for j in range(len(columns)):
-                        totals = _with_gaps(form, totals, queries[query, j] - simd.load(columns, (j, start)))
-                    if simd.any_of(totals <= limit):
-                        simd.store(keys, 0, totals)
-                        for lane in range(min(simd.WIDTH, end - start)):
-                            key, row = keys[np.uint64(lane)], order[np.uint64(start + lane)]
-                            if key <= limit and row != scan.own_rows[query]:
-                                if scan.form == POWERS:
-                                    key = exact_key(scan.form, scan.p, scan.queries, query, scan.rows, row)
-                                if key <= scan.limits[query]:
-                                    offer(scan, query, row, key)
-                                    limit = scan.limits[query] * _ABOVE_ROUNDING
+                for start in range(nodes[node, _START], nodes[node, _END], GROUP):
+                    if _fill_group(tree.columns, form, queries, query, start, nodes[node, _END], limit, keys):
+                        _offer_group(scan, query, tree.order, start, keys)
+                        limit = scan.limits[query] * _ABOVE_ROUNDING
                 node = -1
             while node < 0 and top:
                 top -= 1
