@@ -305,3 +305,7 @@ def test_a_sourced_file_that_cannot_be_read_is_named(tmp_path, text, message):
 def test_a_method_that_would_be_passed_over_is_refused():
     script = 'x <- structure(list(), class = "mine"); head.mine <- function(x) 1; head(x)'
     assert "A method of head()" in pr.translate(script).problems[0].message
+
+
+def test_an_argument_in_a_place_that_the_helper_lacks_is_refused():
+    assert "by name only" in pr.translate("var.test(1:5, c(2, 9, 4), 0.5)").problems[0].message

@@ -353,3 +353,15 @@ def test_ctrl_c_ends_both_sides_and_removes_the_scratch_folders(tmp_path):
     assert len(sides) == 2
     assert not any(Path("/proc", side).exists() for side in sides)
     assert not tree_of(scratch)
+
+
+@pytest.mark.r
+def test_looking_at_a_variable_keeps_the_draws_of_a_forests_predictions(verifier):
+    script = """
+        set.seed(1); forest <- randomForest::randomForest(Species ~ Sepal.Width, iris, ntree = 2)
+        first <- predict(forest, iris)
+        second <- predict(forest, iris)
+        stopifnot(any(first != second))
+    """
+    report = verifier.verify(pr.translate(script))
+    assert report.agrees, report

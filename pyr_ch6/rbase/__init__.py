@@ -11,6 +11,7 @@ from pyr_ch6.rbase.core.positions import ALL as ALL
 from pyr_ch6.rbase.core.subclasses import Matrix as Matrix
 from pyr_ch6.rbase.core.values import NA as NA
 from pyr_ch6.rbase.core.values import NAN as NAN
+from pyr_ch6.rbase.dispatch import *
 from pyr_ch6.rbase.evaluation import *
 from pyr_ch6.rbase.files.described import *
 from pyr_ch6.rbase.files.reading import *
@@ -49,6 +50,7 @@ from pyr_ch6.rbase.tidy.recoding import *
 from pyr_ch6.rbase.tidy.reshaping import *
 from pyr_ch6.rbase.tidy.rows import *
 from pyr_ch6.rbase.tidy.selecting import *
+from pyr_ch6.rbase.tidy.spreadsheets import *
 from pyr_ch6.rbase.tidy.tibbles import *
 from pyr_ch6.rbase.tidy.verbs import *
 from pyr_ch6.rbase.training import *

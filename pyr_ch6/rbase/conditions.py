@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from pyr_ch6.rbase.core.coercion import texts_of
+from pyr_ch6.rbase.core.arguments import texts_of
 from pyr_ch6.rbase.core.items import dots
 from pyr_ch6.rbase.core.objects import classes_of
 from pyr_ch6.rbase.core.registry import r_function

@@ -6,8 +6,9 @@ from typing import Any, NoReturn
 import numpy as np
 
 from pyr_ch6.rbase.core import values
+from pyr_ch6.rbase.core.arguments import choice_of, texts_of
 from pyr_ch6.rbase.core.cells import single
-from pyr_ch6.rbase.core.coercion import choice_of, field_of, texts_of
+from pyr_ch6.rbase.core.coercion import field_of
 from pyr_ch6.rbase.core.frame_parts import position_of
 from pyr_ch6.rbase.core.objects import fields_of
 from pyr_ch6.rbase.core.values import is_frame, is_list, list_names, vector

@@ -5,23 +5,20 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from pyr_ch6.rbase.core.arguments import count_of, flag_of, number_of, texts_of
 from pyr_ch6.rbase.core.coercion import (
     as_formula_factor,
     atomic,
     cells_of,
-    count_of,
-    flag_of,
     grid_of,
     integers,
     items_of,
     joined,
-    number_of,
     numeric,
     shaped,
     sides_of,
     sort_keys,
     strings,
-    texts_of,
 )
 from pyr_ch6.rbase.core.frame_parts import frame_of
 from pyr_ch6.rbase.core.registry import r_function

@@ -134,6 +134,13 @@ def bind(t: "Translator", node: Call, helper: Helper) -> Bound:
     lacking = [name for name in helper.lacks for given, _ in dots if given and name.startswith(given) and not has_dots]
     for name in [*(name for name in matched if name in helper.lacks), *lacking]:
         raise UntranslatableError(f"The argument {name!r} of {called_name(node)}() is not offered.", matched.get(name))
+    for given, value in written.arguments:
+        parameter = next((helper.parameters.get(name) for name in matched if matched[name] is value), None)
+        if given is None and parameter is not None and parameter.kind == parameter.KEYWORD_ONLY:
+            # R has a parameter in this place that the helper lacks.
+            raise UntranslatableError(
+                f"This argument of {called_name(node)}() is offered by name only. Name it.", value
+            )
     if not has_dots:
         for argument in dots:
             if argument.name is None and helper.lacks:

@@ -19,32 +19,24 @@ _OTHERS = """
     plot_ly textGrob tableGrob plot_layout plot_annotation wrap_plots
 """
 _IMMEDIATE = """
-    corrplot
-    corrplot.mixed corrgram corPlot cor.plot missmap pairs.panels multi.hist chart.Correlation persp image contour
-    filled.contour heatmap heatmap.2 pheatmap mosaicplot mosaic assocplot fourfoldplot spineplot cdplot coplot stars
-    stripchart dotchart sunflowerplot smoothScatter scatter.smooth symbols qqnorm qqplot biplot screeplot termplot
+    corrplot corrplot.mixed corrgram corPlot cor.plot missmap pairs.panels multi.hist chart.Correlation persp image
+    contour filled.contour heatmap heatmap.2 pheatmap mosaicplot mosaic assocplot fourfoldplot spineplot cdplot coplot
+    stars stripchart dotchart sunflowerplot smoothScatter scatter.smooth symbols qqnorm qqplot biplot screeplot termplot
     interaction.plot plot.ts ts.plot scatterplot scatterplotMatrix scatterplot3d plot3d partimat ldahist truehist
     parcoord eqscplot clusplot vioplot beanplot pie3D plotmeans plotmo MDSplot stem post binnedplot crPlots avPlots
     plot_missing plot_histogram plot_bar plot_density plot_boxplot plot_correlation plot_intro wordcloud
 """
+_MASKING = """
+    qplot xyplot bwplot densityplot histogram barchart dotplot stripplot splom levelplot contourplot cloud wireframe
+    parallelplot qqmath
+"""
 _ADDITIONS = """
-    qqline rect.hclust theme_set theme_update trellis.par.set transparentTheme grid.newpage pushViewport
-    display.brewer.all display.brewer.pal
+    qqline matlines matpoints rect.hclust theme_set theme_update trellis.par.set transparentTheme grid.newpage
+    pushViewport display.brewer.all display.brewer.pal
 """
 
 # Their arguments, other than the data, name columns.
-MASKING: tuple[str, ...] = (
-    "qplot",
-    "xyplot",
-    "bwplot",
-    "densityplot",
-    "histogram",
-    "barchart",
-    "dotplot",
-    "stripplot",
-    "splom",
-)
-MASKING += ("levelplot", "contourplot", "cloud", "wireframe", "parallelplot", "qqmath")
+MASKING = tuple(_MASKING.split())
 
 # These give an object, which R draws when it is printed.
 OBJECTS = (

@@ -52,3 +52,5 @@ write.table(m, col.names = FALSE, row.names = FALSE)
 x <- data.frame(a = c(1e5, 1 / 3, 1e-20, 123456.7), b = "x\"y")
 write.table(x)
 write.csv(x)
+
+library(data.table); fread('a,b\n"say ""hi"" now",1\nplain,2\n')$a

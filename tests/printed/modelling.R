@@ -68,3 +68,8 @@ x <- gaps$Sepal.Width; dnorm(x); qlogis(x / 9); pmax(x, 1); scale(x)[, 1]; rowMe
 for (k in 1:40) { m <- matrix(sample(0:sample(c(6, 30, 400), 1), 4, TRUE), 2); print(fisher.test(m, alternative = c("t", "t", "l", "g")[k %% 4 + 1])) }
 for (k in 1:8) cat(fisher.test(matrix(sample(0:7, 6 + 3 * (k > 4), TRUE), 3))$p.value, "\n")
 fisher.test(mtcars$cyl, mtcars$gear); fisher.test(table(MASS::birthwt$low, MASS::birthwt$race))
+
+mcnemar.test(mtcars$am == 1, mtcars$vs == 1); bartlett.test(mpg ~ cyl, mtcars); table(I(mtcars$wt > 3)); binomial()$linkinv(0.3)
+library(purrr); map2_dbl(1:2, c(5, 7), ~ .x * .y); map2(c(a = 1), 2, function(u, v) u + v); walk(1:2, ~ cat(.x, "\n"))
+as.data.frame(tidyr::expand_grid(cost = 1:2, kernel = c("b", "a"))); formatC(3.14159, 8, 2)
+data.table::fwrite(data.frame(a = c(1.5, NA, 1e5, 1 / 3), b = c("a,b", NA, "", 'q"'), c = c(TRUE, NA, FALSE, TRUE)))

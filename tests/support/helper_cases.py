@@ -13,7 +13,8 @@ import numpy as np
 import pandas as pd
 
 from pyr_ch6 import rbase as r
-from pyr_ch6.rbase.core.coercion import items_of, sides_of, texts_of
+from pyr_ch6.rbase.core.arguments import texts_of
+from pyr_ch6.rbase.core.coercion import items_of, sides_of
 from pyr_ch6.rbase.core.items import Item
 from pyr_ch6.rbase.core.positions import row_names_of
 from pyr_ch6.rbase.core.registry import HELPERS

@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from pyr_ch6.frames.values import level_text
+from pyr_ch6.rbase.core.coercion import sort_keys
 from pyr_ch6.rbase.core.positions import row_names_of
 from pyr_ch6.rbase.core.subclasses import Tibble
 from pyr_ch6.rbase.core.values import Vector, is_frame, value, vector
@@ -95,6 +96,11 @@ def group_numbers(keys: Sequence[Array], n_rows: int) -> Ints:
         codes, distinct = pd.factorize(key, sort=True, use_na_sentinel=False)
         numbers = pd.factorize(numbers * len(distinct) + codes, sort=True)[0]
     return numbers
+
+
+def sorted_groups(x: pd.DataFrame, names: Sequence[str]) -> Ints:
+    """Each row's group by these columns, in R's order of their values."""
+    return group_numbers([sort_keys(vector(column_named(x, name))) for name in names], len(x))
 
 
 def rows_by_group(numbers: Ints, n_groups: int | None = None) -> list[Ints]:

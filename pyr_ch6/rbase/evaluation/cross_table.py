@@ -6,7 +6,8 @@ from typing import Any
 
 import numpy as np
 
-from pyr_ch6.rbase.core.coercion import count_of, flag_of, grid_of, numeric, sides_of, texts_of
+from pyr_ch6.rbase.core.arguments import count_of, flag_of, texts_of
+from pyr_ch6.rbase.core.coercion import grid_of, numeric, sides_of
 from pyr_ch6.rbase.core.registry import r_function
 from pyr_ch6.rbase.core.values import Vector, value, vector
 from pyr_ch6.rbase.frames.tables import table

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from pyr_ch6.rbase.core.coercion import choice_of, flag_of, texts_of
+from pyr_ch6.rbase.core.arguments import choice_of, flag_of, texts_of
 from pyr_ch6.rbase.core.registry import r_function
 from pyr_ch6.rbase.core.subclasses import NamedFloat
 from pyr_ch6.rbase.evaluation.curves import Curve

@@ -7,17 +7,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from pyr_ch6.rbase.core.coercion import (
-    choice_of,
-    codes_among,
-    flag_of,
-    grid_of,
-    number_of,
-    numeric,
-    sides_of,
-    strings,
-    texts_of,
-)
+from pyr_ch6.rbase.core.arguments import choice_of, flag_of, number_of, texts_of
+from pyr_ch6.rbase.core.coercion import codes_among, grid_of, numeric, sides_of, strings
 from pyr_ch6.rbase.core.objects import classes_of, fields_of
 from pyr_ch6.rbase.core.registry import r_function
 from pyr_ch6.rbase.core.values import Vector, is_frame, value, vector

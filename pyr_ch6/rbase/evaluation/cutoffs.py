@@ -6,16 +6,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from pyr_ch6.rbase.core.coercion import (
-    as_formula_factor,
-    codes_among,
-    field_of,
-    items_of,
-    number_of,
-    numeric,
-    texts_of,
-    unfactored,
-)
+from pyr_ch6.rbase.core.arguments import number_of, texts_of
+from pyr_ch6.rbase.core.coercion import as_formula_factor, codes_among, field_of, items_of, numeric, unfactored
 from pyr_ch6.rbase.core.objects import classes_of, fields_of
 from pyr_ch6.rbase.core.registry import r_function
 from pyr_ch6.rbase.core.values import Vector, is_atomic, value, vector

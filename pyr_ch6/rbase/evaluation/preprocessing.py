@@ -10,17 +10,8 @@ from pyr_ch6.algorithms.components import learn_rotation
 from pyr_ch6.frames.design import logical_as_factor, variable_columns
 from pyr_ch6.frames.terms import Terms, expand_formula
 from pyr_ch6.frames.values import Factor
-from pyr_ch6.rbase.core.coercion import (
-    choice_of,
-    codes_among,
-    count_of,
-    flag_of,
-    integers,
-    number_of,
-    numeric,
-    strings,
-    texts_of,
-)
+from pyr_ch6.rbase.core.arguments import choice_of, count_of, flag_of, number_of, texts_of
+from pyr_ch6.rbase.core.coercion import codes_among, integers, numeric, strings
 from pyr_ch6.rbase.core.objects import classes_of, fields_of
 from pyr_ch6.rbase.core.registry import r_function
 from pyr_ch6.rbase.core.values import is_frame, vector

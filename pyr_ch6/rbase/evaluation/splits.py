@@ -8,7 +8,8 @@ import numpy as np
 import pandas as pd
 
 from pyr_ch6.frames.values import Numbers, Value
-from pyr_ch6.rbase.core.coercion import as_formula_factor, count_of, flag_of, number_of, stored, texts_of
+from pyr_ch6.rbase.core.arguments import count_of, flag_of, number_of, texts_of
+from pyr_ch6.rbase.core.coercion import as_formula_factor, stored
 from pyr_ch6.rbase.core.registry import r_function
 from pyr_ch6.rbase.core.subclasses import Matrix
 from pyr_ch6.rbase.core.values import is_frame, labels, vector

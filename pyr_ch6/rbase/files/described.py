@@ -18,7 +18,7 @@ __all__ = ["read_data"]
 
 Description: TypeAlias = Mapping[str, Any]
 
-_PLAIN_CLASSES = {"factor", "ordered", "table", "xtabs", "AsIs", "matrix", "array"}
+_PLAIN_CLASSES = {"factor", "ordered", "table", "xtabs", "AsIs", "labelled", "matrix", "array"}
 
 
 def read_data(path: FilePath) -> Any:

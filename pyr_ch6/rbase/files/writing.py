@@ -13,7 +13,7 @@ from pyr_ch6.rbase.core.frame_parts import column_names, columns_of, row_labels
 from pyr_ch6.rbase.core.items import Item
 from pyr_ch6.rbase.core.registry import r_function
 from pyr_ch6.rbase.core.values import is_frame, is_list, vector
-from pyr_ch6.rbase.frames.data_frames import as_data_frame_matrix, data_frame
+from pyr_ch6.rbase.frames.data_frames import as_data_frame, as_data_frame_matrix, data_frame
 from pyr_ch6.rbase.output.console import emit
 from pyr_ch6.rbase.texts.patterns import grepl
 from pyr_ch6.rbase.texts.strings import as_text, each_text
@@ -29,6 +29,7 @@ __all__ = [
     "download_file",
     "dput",
     "file_exists",
+    "fwrite",
     "getwd",
     "list_files",
     "read_lines",
@@ -149,6 +150,25 @@ def readr_write_csv(
     has_header = not append if col_names is None else col_names
     _write(list(map(quoted, column_names(x))) if has_header else None, columns, file or path, ",", "\n", append)
     return x
+
+
+@r_function("fwrite", package="data.table", gives="nothing")
+def fwrite(
+    x: Any, file: Any = "", append: bool = False, *, sep: str = ",", na: str = "", row_names: bool = False
+) -> None:
+    """Write a frame without row names, quoting only where needed."""
+    if row_names:
+        raise InputError("fwrite is offered without row.names. Use write.csv.")
+
+    def quoted(text: str) -> str:
+        is_plain = text and not na and sep not in text and not re.search('["\r\n]', text)
+        return text if is_plain else '"' + text.replace('"', '""') + '"'
+
+    columns = []
+    for read in map(vector, columns_of(as_data_frame(x))):
+        convert = quoted if read.mode in ("character", "factor") and not read.is_dated else str
+        columns.append(np.where(read.missing(), na, per_distinct(text_array(read), convert, None)))
+    _write(None if append else list(map(quoted, column_names(as_data_frame(x)))), columns, file, sep, "\n", append)
 
 
 @r_function("url", gives="scalar", mode="character", complete=True)

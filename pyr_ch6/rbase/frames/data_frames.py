@@ -22,7 +22,8 @@ from pyr_ch6.rbase.core.frame_parts import (
 )
 from pyr_ch6.rbase.core.items import Item, dots
 from pyr_ch6.rbase.core.registry import r_function
-from pyr_ch6.rbase.core.values import Vector, is_frame, is_list, vector
+from pyr_ch6.rbase.core.subclasses import Tibble
+from pyr_ch6.rbase.core.values import Vector, is_atomic, is_frame, is_list, vector
 from pyr_ch6.rmath.collation import sorted_as_r
 from pyr_ch6.runtime.errors import InputError, suggestion
 
@@ -30,6 +31,7 @@ __all__ = [
     "as_data_frame",
     "as_data_frame_matrix",
     "cbind_data_frame",
+    "combinations",
     "data_frame",
     "expand_grid",
     "make_names",
@@ -104,6 +106,15 @@ def as_data_frame_matrix(x: Any, *, strings_as_factors: bool = False) -> pd.Data
     piece = _piece(replace(vector(x), is_table=False), strings_as_factors)
     names = [name or f"V{k}" for k, name in enumerate(piece.names or [""] * len(piece.columns), 1)]
     return frame_of(names, piece.columns, pd.RangeIndex(piece.n_rows) if piece.index is None else piece.index)
+
+
+@r_function("expand_grid", package="tidyr", gives="frame", labels="names")
+def combinations(*items: Any, **named: Any) -> pd.DataFrame:
+    """Every combination of the vectors' values as a tibble, the last varying fastest."""
+    given = [Item(item.name or item.label, item.value) for item in dots(items, named)]
+    if not all(item.name and is_atomic(item.value) for item in given):
+        raise InputError("expand_grid is offered for named vectors.")
+    return Tibble(expand_grid(*given[::-1], strings_as_factors=False).iloc[:, ::-1])
 
 
 @r_function("expand.grid", gives="frame", r_names=_AS_FACTORS | {"keep_out_attrs": "KEEP.OUT.ATTRS"})

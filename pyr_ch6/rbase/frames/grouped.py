@@ -15,7 +15,8 @@ from pyr_ch6.frames.model_frame import build_model_frame
 from pyr_ch6.frames.tables import as_table
 from pyr_ch6.frames.terms import expand_formula
 from pyr_ch6.models.glm.linear_model import LinearModel
-from pyr_ch6.rbase.core.coercion import as_formula_factor, function_of, items_of, joined, numeric, recycled, sort_keys
+from pyr_ch6.rbase.core.arguments import function_of
+from pyr_ch6.rbase.core.coercion import as_formula_factor, items_of, joined, numeric, recycled, sort_keys
 from pyr_ch6.rbase.core.frame_parts import (
     as_column,
     column_named,

@@ -6,7 +6,8 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from pyr_ch6.core.model import Model
-from pyr_ch6.rbase.core.coercion import count_of, field_of
+from pyr_ch6.rbase.core.arguments import count_of
+from pyr_ch6.rbase.core.coercion import field_of
 from pyr_ch6.rbase.core.objects import classes_of
 from pyr_ch6.rbase.core.registry import r_function
 from pyr_ch6.rbase.core.values import vector

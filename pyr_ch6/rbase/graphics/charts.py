@@ -5,7 +5,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from pyr_ch6.rbase.core.coercion import cells_of, flag_of, grid_of, items_of, numeric, shaped, sides_of, strings
+from pyr_ch6.rbase.core.arguments import flag_of
+from pyr_ch6.rbase.core.coercion import cells_of, grid_of, items_of, numeric, shaped, sides_of, strings
 from pyr_ch6.rbase.core.registry import r_function
 from pyr_ch6.rbase.core.values import Vector, is_frame, is_list, labels, value, vector
 from pyr_ch6.rbase.graphics import marks

@@ -10,7 +10,8 @@ from typing import Any
 
 import numpy as np
 
-from pyr_ch6.rbase.core.coercion import count_of, flag_of, number_of, numeric, strings, texts_of
+from pyr_ch6.rbase.core.arguments import count_of, flag_of, number_of, texts_of
+from pyr_ch6.rbase.core.coercion import numeric, strings
 from pyr_ch6.rbase.core.registry import declared, r_function
 from pyr_ch6.rbase.core.values import vector
 from pyr_ch6.runtime.arrays import Floats

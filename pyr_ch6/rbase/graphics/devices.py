@@ -6,7 +6,8 @@ from typing import Any
 
 import numpy as np
 
-from pyr_ch6.rbase.core.coercion import grid_of, number_of, numeric, texts_of
+from pyr_ch6.rbase.core.arguments import number_of, texts_of
+from pyr_ch6.rbase.core.coercion import grid_of, numeric
 from pyr_ch6.rbase.core.registry import declared, r_function
 from pyr_ch6.rbase.graphics.pages import DEVICES, Device, Document, Pictures, device, drawing, open_device
 from pyr_ch6.rbase.undrawn import Unoffered, show_plots

@@ -5,7 +5,8 @@ from typing import Any
 
 import numpy as np
 
-from pyr_ch6.rbase.core.coercion import count_of, field_of, grid_of, items_of, number_of, sides_of
+from pyr_ch6.rbase.core.arguments import count_of, number_of
+from pyr_ch6.rbase.core.coercion import field_of, grid_of, items_of, sides_of
 from pyr_ch6.rbase.core.objects import classes_of
 from pyr_ch6.rbase.core.registry import r_function
 from pyr_ch6.rbase.core.values import Vector, is_atomic, is_frame, vector

@@ -6,7 +6,8 @@ from typing import TYPE_CHECKING, Any, TypeAlias
 import numpy as np
 import pandas as pd
 
-from pyr_ch6.rbase.core.coercion import as_mode, field_of, grid_of, texts_of
+from pyr_ch6.rbase.core.arguments import texts_of
+from pyr_ch6.rbase.core.coercion import as_mode, field_of, grid_of
 from pyr_ch6.rbase.core.objects import fields_of
 from pyr_ch6.rbase.core.values import is_frame, vector
 from pyr_ch6.rbase.graphics.colours import rgba

@@ -13,7 +13,8 @@ from pyr_ch6.models.random_forest.model import RandomForestModel
 from pyr_ch6.models.rpart.model import RpartModel
 from pyr_ch6.models.svm.model import SvmModel
 from pyr_ch6.models.trees.model import ClassTreeModel
-from pyr_ch6.rbase.core.coercion import count_of, field_of, strings, texts_of
+from pyr_ch6.rbase.core.arguments import count_of, texts_of
+from pyr_ch6.rbase.core.coercion import field_of, strings
 from pyr_ch6.rbase.core.registry import r_function
 from pyr_ch6.rbase.evaluation.curves import Curve, auc
 from pyr_ch6.rbase.evaluation.cutoffs import Instance

@@ -7,7 +7,8 @@ from typing import Any
 
 import numpy as np
 
-from pyr_ch6.rbase.core.coercion import choice_of, count_of, flag_of, number_of, numeric
+from pyr_ch6.rbase.core.arguments import choice_of, count_of, flag_of, number_of
+from pyr_ch6.rbase.core.coercion import numeric
 from pyr_ch6.rbase.core.registry import r_function
 from pyr_ch6.rbase.core.values import Vector, value, vector
 from pyr_ch6.rbase.models.shapes import Report, constant, in_r_order

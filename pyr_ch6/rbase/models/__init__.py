@@ -12,8 +12,10 @@ from pyr_ch6.rbase.models.fitting import *
 from pyr_ch6.rbase.models.forests import *
 from pyr_ch6.rbase.models.formulas import *
 from pyr_ch6.rbase.models.generics import *
+from pyr_ch6.rbase.models.hierarchies import *
 from pyr_ch6.rbase.models.predicting import *
 from pyr_ch6.rbase.models.saving import *
+from pyr_ch6.rbase.models.selection import *
 from pyr_ch6.rbase.models.settings import *
 from pyr_ch6.rbase.models.trees import *
 from pyr_ch6.rbase.models.tuning import *

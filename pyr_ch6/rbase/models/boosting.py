@@ -5,7 +5,8 @@ from typing import Any
 import numpy as np
 
 from pyr_ch6.models.adaboost.model import AdaboostModel
-from pyr_ch6.rbase.core.coercion import count_of, strings, texts_of
+from pyr_ch6.rbase.core.arguments import count_of, texts_of
+from pyr_ch6.rbase.core.coercion import strings
 from pyr_ch6.rbase.core.items import named
 from pyr_ch6.rbase.core.objects import fields_of
 from pyr_ch6.rbase.core.registry import r_function

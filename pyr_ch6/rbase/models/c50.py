@@ -6,7 +6,8 @@ import numpy as np
 import pandas as pd
 
 from pyr_ch6.models.c50.model import C50Model
-from pyr_ch6.rbase.core.coercion import choice_of, count_of, integers, strings
+from pyr_ch6.rbase.core.arguments import choice_of, count_of
+from pyr_ch6.rbase.core.coercion import integers, strings
 from pyr_ch6.rbase.core.objects import fields_of
 from pyr_ch6.rbase.core.registry import r_function
 from pyr_ch6.rbase.models import shapes

@@ -11,7 +11,7 @@ from pyr_ch6.models.glm.glm_model import GlmModel
 from pyr_ch6.models.glm.linear_model import LinearModel
 from pyr_ch6.models.glm.prediction import unscaled_variances
 from pyr_ch6.models.glm.tables import columns_of_terms
-from pyr_ch6.rbase.core.coercion import choice_of
+from pyr_ch6.rbase.core.arguments import choice_of
 from pyr_ch6.rbase.core.registry import r_function
 from pyr_ch6.rbase.models.shapes import by_training_row, matrix, model_of, numbers, partial_list, term_names
 from pyr_ch6.runtime.arrays import Floats

@@ -12,7 +12,8 @@ from pyr_ch6.frames.counts import Counts, CrossCounts
 from pyr_ch6.models import declaration_named
 from pyr_ch6.models.discriminant.base import DiscriminantModel
 from pyr_ch6.models.naive_bayes.model import TITLES, NaiveBayesModel
-from pyr_ch6.rbase.core.coercion import count_of, flag_of, stored
+from pyr_ch6.rbase.core.arguments import count_of, flag_of
+from pyr_ch6.rbase.core.coercion import stored
 from pyr_ch6.rbase.core.positions import positions
 from pyr_ch6.rbase.core.registry import r_function
 from pyr_ch6.rbase.core.values import is_frame, vector

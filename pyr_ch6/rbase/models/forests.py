@@ -13,7 +13,8 @@ from pyr_ch6.frames.roughfix import na_roughfix
 from pyr_ch6.models.random_forest.model import RandomForestModel, checked_cutoff
 from pyr_ch6.models.random_forest.spec import RandomForest
 from pyr_ch6.models.random_forest.text import TESTS, Tested, percent
-from pyr_ch6.rbase.core.coercion import codes_among, count_of, numeric, stored
+from pyr_ch6.rbase.core.arguments import count_of
+from pyr_ch6.rbase.core.coercion import codes_among, numeric, stored
 from pyr_ch6.rbase.core.registry import r_function
 from pyr_ch6.rbase.core.values import is_frame, vector
 from pyr_ch6.rbase.frames.grouped import formula_sides

@@ -6,7 +6,8 @@ from typing import Any
 from pyr_ch6.core.model import Model
 from pyr_ch6.frames.terms import expand_formula
 from pyr_ch6.models.glm.formulas import right_side, with_dot, without_dot
-from pyr_ch6.rbase.core.coercion import flag_of, strings, texts_of
+from pyr_ch6.rbase.core.arguments import flag_of, texts_of
+from pyr_ch6.rbase.core.coercion import strings
 from pyr_ch6.rbase.core.registry import r_function
 from pyr_ch6.rbase.models.shapes import Report, constant, term_names
 from pyr_ch6.rsyntax.nodes import Argument, Call, Name, Node, function_name, names_in

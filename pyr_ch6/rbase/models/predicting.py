@@ -19,7 +19,8 @@ from pyr_ch6.models.naive_bayes.model import NaiveBayesModel
 from pyr_ch6.models.random_forest.model import RandomForestModel
 from pyr_ch6.models.rpart.model import RpartModel
 from pyr_ch6.models.svm.model import SvmModel
-from pyr_ch6.rbase.core.coercion import choice_of, count_of, flag_of, number_of, strings
+from pyr_ch6.rbase.core.arguments import choice_of, count_of, flag_of, number_of
+from pyr_ch6.rbase.core.coercion import strings
 from pyr_ch6.rbase.core.registry import r_function
 from pyr_ch6.rbase.core.subclasses import Matrix
 from pyr_ch6.rbase.core.values import is_frame, labels, vector

@@ -10,7 +10,8 @@ from pyr_ch6.core.settings import Setting, choices_of, settings_of
 from pyr_ch6.core.spec import Spec
 from pyr_ch6.core.twin import RPART_CONTROL, RCall
 from pyr_ch6.models import MODELS
-from pyr_ch6.rbase.core.coercion import atomic, choice_of, field_of, grid_of, scalars_of
+from pyr_ch6.rbase.core.arguments import choice_of, function_of
+from pyr_ch6.rbase.core.coercion import atomic, field_of, grid_of, scalars_of
 from pyr_ch6.rbase.core.registry import declared, r_function
 from pyr_ch6.rbase.core.values import is_frame
 from pyr_ch6.rbase.models.shapes import Report, constant
@@ -26,6 +27,7 @@ TWINS = {
 }
 # R goes by position in these, whatever their names.
 _BY_POSITION = ("prior", "cost", "start", "scale")
+_INVERSES = {"logit": "plogis", "probit": "pnorm", "log": "exp", "identity": "identity"}
 
 
 def setting_names(declaration: type[Spec[Any]]) -> dict[str, str]:
@@ -128,6 +130,8 @@ def glm_control(epsilon: Any = 1e-8, maxit: Any = 25, trace: Any = False) -> dic
 def family_of(name: str, link: str) -> Report:
     others = dict.fromkeys(["linkfun", "linkinv", "variance", "dev.resids", "aic", "mu.eta"])
     fields = {"family": constant(name), "link": constant(link), **others}
+    if link in _INVERSES:
+        fields["linkinv"] = constant(function_of(_INVERSES[link]))
     return Report(lambda: f"\nFamily: {name} \nLink function: {link} \n", ("family",), fields)
 
 

@@ -10,7 +10,8 @@ import pandas as pd
 from pyr_ch6.core.model import Model
 from pyr_ch6.frames.files.names import make_unique
 from pyr_ch6.frames.values import level_text
-from pyr_ch6.rbase.core.coercion import codes_among, count_of, shaped
+from pyr_ch6.rbase.core.arguments import count_of
+from pyr_ch6.rbase.core.coercion import codes_among, shaped
 from pyr_ch6.rbase.core.objects import classes_of, fields_of
 from pyr_ch6.rbase.core.subclasses import Matrix
 from pyr_ch6.rbase.core.values import Vector, labels, value, vector

@@ -9,7 +9,8 @@ import pandas as pd
 from pyr_ch6.frames import roughfix
 from pyr_ch6.models.random_forest.model import RandomForestModel
 from pyr_ch6.models.rpart.model import RpartModel
-from pyr_ch6.rbase.core.coercion import count_of, flag_of, integers, number_of, texts_of
+from pyr_ch6.rbase.core.arguments import count_of, flag_of, number_of, texts_of
+from pyr_ch6.rbase.core.coercion import integers
 from pyr_ch6.rbase.core.registry import r_function
 from pyr_ch6.rbase.core.subclasses import Matrix
 from pyr_ch6.rbase.models.shapes import labelled, matrix, model_of, with_digits

@@ -12,7 +12,8 @@ from pyr_ch6.core.settings import settings_of
 from pyr_ch6.models import declaration_named
 from pyr_ch6.models.glm.glm_model import GlmModel
 from pyr_ch6.models.random_forest.model import RandomForestModel
-from pyr_ch6.rbase.core.coercion import choice_of, count_of, flag_of, grid_of, items_of, number_of, numeric
+from pyr_ch6.rbase.core.arguments import choice_of, count_of, flag_of, number_of
+from pyr_ch6.rbase.core.coercion import grid_of, items_of, numeric
 from pyr_ch6.rbase.core.objects import classes_of, fields_of
 from pyr_ch6.rbase.core.registry import r_function
 from pyr_ch6.rbase.core.values import vector
@@ -38,6 +39,13 @@ _FOREST = fitting.model_function(declaration_named("random_forest"))
 _CONTROLS = {"cross": "folds", "boot.size": "boot_size", "best.model": "best_model", "error.fun": "measure"}
 
 
+class TuneControl(dict[str, Any]):
+    """R's list has more items, which are functions."""
+
+
+fields_of.register(TuneControl, lambda x: {name: constant(item) for name, item in x.items() if name != "random"})
+
+
 @r_function("tune.control", package="e1071", gives="list")
 def tune_control(
     random: Any = False,
@@ -54,7 +62,7 @@ def tune_control(
     """How ``tune`` resamples, as a list."""
     if count_of(nrepeat, "nrepeat") != 1:
         raise InputError("tune.control() is offered with nrepeat = 1 only.")
-    return {
+    settings = {
         "random": count_of(random, "random") or None,
         "sampling": choice_of(sampling, "sampling", ("cross", "bootstrap", "fix")),
         "cross": count_of(cross, "cross"),
@@ -64,6 +72,7 @@ def tune_control(
         "best.model": flag_of(best_model, "best.model"),
         "error.fun": error_fun,
     }
+    return TuneControl(settings)
 
 
 def tune(

@@ -6,8 +6,9 @@ import sys
 from collections.abc import Callable, Sequence
 from typing import Any
 
+from pyr_ch6.rbase.core.arguments import choice_of, flag_of, number_of
 from pyr_ch6.rbase.core.cells import shown_cells, single, words_of
-from pyr_ch6.rbase.core.coercion import choice_of, flag_of, number_of, strings
+from pyr_ch6.rbase.core.coercion import strings
 from pyr_ch6.rbase.core.items import dots
 from pyr_ch6.rbase.core.registry import r_function
 from pyr_ch6.rbase.core.values import Vector, is_frame, is_list, vector

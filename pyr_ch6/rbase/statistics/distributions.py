@@ -6,7 +6,8 @@ from typing import Any
 
 import numpy as np
 
-from pyr_ch6.rbase.core.coercion import flag_of, numeric, recycled
+from pyr_ch6.rbase.core.arguments import flag_of
+from pyr_ch6.rbase.core.coercion import numeric, recycled
 from pyr_ch6.rbase.core.registry import declared
 from pyr_ch6.rbase.core.values import value
 from pyr_ch6.runtime.errors import InputError

@@ -7,7 +7,8 @@ from typing import Any
 
 import numpy as np
 
-from pyr_ch6.rbase.core.coercion import choice_of, count_of, flag_of, number_of, numeric, recycled, shaped, sides_of
+from pyr_ch6.rbase.core.arguments import choice_of, count_of, flag_of, number_of
+from pyr_ch6.rbase.core.coercion import numeric, recycled, shaped, sides_of
 from pyr_ch6.rbase.core.registry import r_function
 from pyr_ch6.rbase.core.values import Vector, is_atomic, value, vector
 from pyr_ch6.rbase.vectors.algebra import eigen

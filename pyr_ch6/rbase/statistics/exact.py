@@ -8,7 +8,8 @@ from typing import Any
 
 import numpy as np
 
-from pyr_ch6.rbase.core.coercion import choice_of, grid_of, number_of, numeric
+from pyr_ch6.rbase.core.arguments import choice_of, number_of
+from pyr_ch6.rbase.core.coercion import grid_of, numeric
 from pyr_ch6.rbase.core.registry import r_function
 from pyr_ch6.rbase.core.subclasses import NamedFloat
 from pyr_ch6.rbase.statistics.hypotheses import HypothesisTest, cross_counts, details_of, result_of

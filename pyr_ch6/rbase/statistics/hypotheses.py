@@ -8,7 +8,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from pyr_ch6.rbase.core.coercion import as_formula_factor, cells_of, choice_of, grid_of, number_of, numeric
+from pyr_ch6.rbase.core.arguments import choice_of, number_of
+from pyr_ch6.rbase.core.coercion import as_formula_factor, cells_of, grid_of, numeric
 from pyr_ch6.rbase.core.items import Item
 from pyr_ch6.rbase.core.objects import classes_of, fields_of
 from pyr_ch6.rbase.core.registry import r_function

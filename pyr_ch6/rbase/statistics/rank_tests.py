@@ -5,7 +5,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from pyr_ch6.rbase.core.coercion import as_formula_factor, flag_of, number_of, numeric
+from pyr_ch6.rbase.core.arguments import flag_of, number_of
+from pyr_ch6.rbase.core.coercion import as_formula_factor, numeric
 from pyr_ch6.rbase.core.registry import r_function
 from pyr_ch6.rbase.core.subclasses import NamedFloat
 from pyr_ch6.rbase.core.values import labels, vector
@@ -15,7 +16,7 @@ from pyr_ch6.rmath.sums import r_variance
 from pyr_ch6.runtime.arrays import Floats
 from pyr_ch6.runtime.errors import InputError
 
-__all__ = ["kruskal_test", "shapiro_test", "var_test", "wilcox_test"]
+__all__ = ["bartlett_test", "kruskal_test", "shapiro_test", "var_test", "wilcox_test"]
 
 
 def _present(x: Any) -> Floats:
@@ -78,6 +79,19 @@ def kruskal_test(x: Any, g: Any = None, *, data: Any = None) -> HypothesisTest:
     found = kruskal(*samples)
     figures = {"Kruskal-Wallis chi-squared": found.statistic, "df": len(samples) - 1}
     return result_of("Kruskal-Wallis rank sum test", name, found.pvalue, figures)
+
+
+@r_function("bartlett.test", package="stats", labels="expressions")
+def bartlett_test(x: Any, g: Any = None, *, data: Any = None) -> HypothesisTest:
+    """Bartlett's test that several groups have one variance."""
+    from scipy.stats import bartlett
+
+    samples, name = _samples(x, g, data, is_grouping=True)
+    if len(samples) < 2 or min(map(len, samples)) < 2:
+        raise InputError("bartlett.test needs at least two groups, of at least two values.")
+    found = bartlett(*samples)
+    figures = {"Bartlett's K-squared": found.statistic, "df": len(samples) - 1}
+    return result_of("Bartlett test of homogeneity of variances", name, found.pvalue, figures)
 
 
 @r_function("var.test", package="stats", labels="expressions")

@@ -6,11 +6,12 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from pyr_ch6.rbase.core.coercion import cells_of, count_of, flag_of, grid_of, number_of, numeric
+from pyr_ch6.rbase.core.arguments import count_of, flag_of, number_of
+from pyr_ch6.rbase.core.coercion import grid_of, numeric
 from pyr_ch6.rbase.core.registry import r_function
 from pyr_ch6.rbase.core.subclasses import NamedFloat
 from pyr_ch6.rbase.core.values import labels
-from pyr_ch6.rbase.statistics.hypotheses import HypothesisTest, details_of, result_of, with_label
+from pyr_ch6.rbase.statistics.hypotheses import HypothesisTest, cross_counts, details_of, result_of, with_label
 from pyr_ch6.rmath.numbers import format_number
 from pyr_ch6.runtime.errors import InputError
 
@@ -18,12 +19,12 @@ __all__ = ["binom_test", "mcnemar_test", "prop_test"]
 
 
 @r_function("mcnemar.test", package="stats", labels="expressions")
-def mcnemar_test(x: Any, *, correct: Any = True) -> HypothesisTest:
-    """McNemar's test of a square table's symmetry."""
+def mcnemar_test(x: Any, y: Any = None, correct: Any = True) -> HypothesisTest:
+    """McNemar's test of a square table's symmetry, or of two paired factors."""
     from scipy.special import chdtrc
 
-    x, name = with_label(x, "x")
-    counts = grid_of(numeric(cells_of(x)))
+    observed, name = cross_counts(x, y, "mcnemar.test")
+    counts = grid_of(numeric(observed))
     if counts.ndim != 2 or not 1 < len(counts) == counts.shape[1]:
         raise InputError("mcnemar.test needs a square table with at least two rows.")
     above = np.triu_indices(len(counts), 1)

@@ -7,17 +7,9 @@ from typing import Any
 
 import numpy as np
 
+from pyr_ch6.rbase.core.arguments import choice_of
 from pyr_ch6.rbase.core.cells import justified, shown_cells, single, text_array, words_of
-from pyr_ch6.rbase.core.coercion import (
-    atomic,
-    choice_of,
-    frame_like,
-    items_of,
-    named_by,
-    numeric,
-    per_distinct,
-    unfactored,
-)
+from pyr_ch6.rbase.core.coercion import atomic, frame_like, items_of, named_by, numeric, per_distinct, unfactored
 from pyr_ch6.rbase.core.items import dots
 from pyr_ch6.rbase.core.registry import r_function
 from pyr_ch6.rbase.core.values import NAN, Vector, is_atomic, is_frame, is_list, value, vector
@@ -100,7 +92,7 @@ def pretty_num(x: Any, big_mark: str = "", *, digits: Any = None, scientific: An
 
 @r_function("formatC", gives="elementwise", mode="character")
 def format_c(
-    x: Any, width: int = 0, digits: Any = None, format: str | None = None, flag: str = "", *, big_mark: str = ""
+    x: Any, digits: Any = None, width: int = 0, format: str | None = None, flag: str = "", *, big_mark: str = ""
 ) -> Any:
     """Format each value as C does."""
     read, width = unfactored(vector(x)), int(single(width, "width"))

@@ -7,8 +7,9 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from pyr_ch6.rbase.core.arguments import choice_of
 from pyr_ch6.rbase.core.cells import justified, single, text_array
-from pyr_ch6.rbase.core.coercion import as_mode, atomic, choice_of, integers, numeric, recycled, shaped
+from pyr_ch6.rbase.core.coercion import as_mode, atomic, integers, numeric, recycled, shaped
 from pyr_ch6.rbase.core.registry import Mode, r_function
 from pyr_ch6.rbase.core.values import NA, Vector, list_value, value
 from pyr_ch6.rbase.texts.regular import Flavour, Pattern, compiled

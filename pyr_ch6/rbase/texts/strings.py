@@ -8,8 +8,9 @@ from typing import Any
 
 import numpy as np
 
+from pyr_ch6.rbase.core.arguments import choice_of
 from pyr_ch6.rbase.core.cells import single, text_array
-from pyr_ch6.rbase.core.coercion import as_mode, atomic, choice_of, numeric, per_distinct, recycled, undated
+from pyr_ch6.rbase.core.coercion import as_mode, atomic, numeric, per_distinct, recycled, undated
 from pyr_ch6.rbase.core.items import dots
 from pyr_ch6.rbase.core.registry import Mode, r_function
 from pyr_ch6.rbase.core.values import Vector, value

@@ -1,6 +1,5 @@
-"""The readers of readr, readxl and data.table, each with its own idea of types and names."""
+"""The readers of readr and data.table, each with its own idea of types and names."""
 
-import datetime
 import re
 from collections.abc import Callable
 from typing import Any
@@ -22,11 +21,11 @@ from pyr_ch6.runtime.errors import InputError, warn
 
 __all__ = [
     "col_character", "col_double", "col_factor", "col_integer", "col_logical", "col_number", "col_skip", "cols",
-    "fread", "read_excel", "readr_read_csv", "readr_read_delim", "readr_read_tsv",
+    "fread", "readr_read_csv", "readr_read_delim", "readr_read_tsv",
 ]  # fmt: skip
 
 _SETTINGS = ("col_names", "col_types", "trim_ws", "n_max", "guess_max", "show_col_types", "escape_double")
-_AS_WRITTEN = {name: name for name in _SETTINGS}
+AS_WRITTEN = {name: name for name in _SETTINGS}
 _TYPE_LETTERS = {"character": "c", "double": "d", "integer": "i", "logical": "l", "number": "n", "skip": "_"}
 _TRUTH = {
     "T": True,
@@ -64,13 +63,13 @@ def cols(*items: Any, **named: Any) -> Any:
     return {item.name or k: item.value for k, item in enumerate(dots(items, named), 1)}
 
 
-def _names(col_names: Any, header: list[str], prefix: str) -> list[str]:
+def column_titles(col_names: Any, header: list[str], prefix: str) -> list[str]:
     read = vector(col_names)
     given = words_of(read) if read.mode == "character" else header if read.data[0] else []
     return repaired(given + [f"{prefix}{k + 1}" for k in range(len(given), len(header))])
 
 
-def _has_header(col_names: Any) -> bool:
+def has_header(col_names: Any) -> bool:
     return vector(col_names).mode == "logical" and bool(vector(col_names).data[0])
 
 
@@ -141,9 +140,9 @@ def _readr(file: Any, delim: str | None, col_names: Any, col_types: Any, **setti
             delim or _separator(text), settings["quote"], settings["comment"], settings["trim_ws"], True
         )
         head, end = delimited.split_rows(text, dialect, 1)
-        names = _names(col_names, head[0] if head else [], "X")
+        names = column_titles(col_names, head[0] if head else [], "X")
         most = None if settings["n_max"] is None or settings["n_max"] == np.inf else int(settings["n_max"])
-        cells = delimited.split_columns(text[end:] if _has_header(col_names) else text, dialect, len(names), True, most)
+        cells = delimited.split_columns(text[end:] if has_header(col_names) else text, dialect, len(names), True, most)
         types = dict(enumerate(col_types, 1)) if isinstance(col_types, str | tuple) else col_types or {}
         columns = {}
         for k, (name, each) in enumerate(zip(names, cells, strict=True), 1):
@@ -182,7 +181,7 @@ def _readr_reader(name: str, summary: str, separator: str) -> Callable[..., Tibb
         return _readr(file, delim, col_names, col_types, na=["", "NA"] if na is None else na, **settings)
 
     read.__name__, read.__doc__ = f"readr_{name}", summary
-    return r_function(name, package="readr", gives="frame", r_names=_AS_WRITTEN)(read)
+    return r_function(name, package="readr", gives="frame", r_names=AS_WRITTEN)(read)
 
 
 readr_read_csv = _readr_reader("read_csv", "Read a tibble from a file or a URL with commas between fields.", ",")
@@ -193,7 +192,7 @@ readr_read_tsv = _readr_reader("read_tsv", "Read a tibble from a file or a URL w
     "read_delim",
     package="readr",
     gives="frame",
-    r_names=_AS_WRITTEN,
+    r_names=AS_WRITTEN,
     lacks=("locale", "escape_backslash", "col_select"),
 )
 def readr_read_delim(file: Any, delim: str | None = None, *, trim_ws: bool = False, **settings: Any) -> Tibble:
@@ -234,6 +233,7 @@ def fread(
         width, missing = len(head[0]) if head else 0, words_of(na_strings)
         most = None if nrows is None or not 0 <= nrows < np.inf else int(nrows) + 1
         cells = delimited.split_columns(text, dialect, width, False, most)
+        cells = _with_quotes_doubled(cells, text)
         if header == "auto":
             is_text = [not re.fullmatch(r"[-+]?[\d.]+([eE][-+]?\d+)?|NA|", each[0]) for each in cells]
             are_numbers = [_fread_column(each[1:], missing).dtype.kind in "biuf" for each in cells]
@@ -243,6 +243,14 @@ def fread(
     columns = list(map(text_as_factor, columns)) if strings_as_factors else columns
     frame = frame_of(names if col_names is None else words_of(col_names), columns)
     return DataTable(frame) if data_table else frame
+
+
+def _with_quotes_doubled(columns: list[Any], text: str) -> list[Any]:
+    """data.table leaves ``""`` inside a quoted field as it stands."""
+    if not any(cells.str.contains('"', literal=True).any() for cells in columns):
+        return columns
+    quoted = {field.replace('""', '"'): field for field in re.findall(r'"((?:[^"]++|"")*+)"', text) if '"' in field}
+    return [cells.replace(quoted) for cells in columns]
 
 
 def _fread_column(cells: Any, missing: list[str]) -> Any:
@@ -257,76 +265,3 @@ def _fread_column(cells: Any, missing: list[str]) -> Any:
         return _readr_column(present, "D", "")
     typed = delimited.guessed(cells)
     return delimited.pandas_column(cells if typed.dtype.to_python() is bool else typed)
-
-
-@r_function("read_excel", "read_xlsx", "read_xls", package="readxl", gives="frame", r_names=_AS_WRITTEN)
-def read_excel(
-    path: Any,
-    sheet: Any = None,
-    *,
-    col_names: Any = True,
-    na: Any = "",
-    trim_ws: bool = True,
-    skip: int = 0,
-    n_max: Any = None,
-) -> Tibble:
-    """Read a tibble from a spreadsheet's first sheet, or from one by name or position."""
-    from python_calamine import CalamineError, CalamineWorkbook
-
-    from pyr_ch6.frames.files.formats import naming_the_file
-    from pyr_ch6.runtime.files import as_path
-
-    with naming_the_file(source := single(path, "path")), as_path(source).open("rb") as file:
-        try:
-            book = CalamineWorkbook.from_filelike(file)
-            page = (
-                book.get_sheet_by_name(sheet)
-                if isinstance(sheet, str)
-                else book.get_sheet_by_index(int(sheet or 1) - 1)
-            )
-        except (CalamineError, IndexError) as error:
-            raise InputError(f"It is no spreadsheet, or lacks that sheet: {error}.") from error
-        rows = page.to_python()[max(int(skip) - (page.start or (0, 0))[0], 0) :]
-    rows = rows[next((k for k, row in enumerate(rows) if any(cell != "" for cell in row)), len(rows)) :]
-    rows = [[cell.strip(" \t") if trim_ws and isinstance(cell, str) else cell for cell in row] for row in rows]
-    names = _names(col_names, [_cell_text(cell) for cell in rows[0]] if rows else [], "...")
-    rows, missing = (
-        rows[_has_header(col_names) :][: None if n_max is None else int(min(n_max, len(rows)))],
-        ["", *words_of(na)],
-    )
-    columns = [[None if _cell_text(row[k]) in missing else row[k] for row in rows] for k in range(len(names))]
-    return grouped_by(frame_of(names, list(map(_sheet_column, columns, names))), ())
-
-
-def _cell_text(cell: Any) -> str:
-    return (
-        str(cell).upper()
-        if isinstance(cell, bool)
-        else repr(cell).removesuffix(".0")
-        if isinstance(cell, float)
-        else str(cell)
-    )
-
-
-def _sheet_column(cells: list[Any], name: str) -> Any:
-    """readxl guesses from the first thousand cells, and makes NA of later ones that do not fit."""
-    first = {type(cell) for cell in cells[:1000] if cell is not None}
-    if first & {datetime.date, datetime.datetime, datetime.time, datetime.timedelta}:
-        if first - {datetime.date, datetime.datetime}:
-            raise InputError(f"Column {name!r} holds times, or mixes dates with other values. That is not offered.")
-        return pd.to_datetime(cells).array
-    if str in first:
-        return np.array([None if cell is None else _cell_text(cell) for cell in cells], dtype=object)
-    numbers = np.array([_cell_number(cell) for cell in cells], dtype=float)
-    return (
-        numbers
-        if first - {bool}
-        else vector(numbers).holding(np.where(np.isnan(numbers), np.nan, numbers != 0), "logical")
-    )
-
-
-def _cell_number(cell: Any) -> float:
-    try:
-        return float(cell)
-    except (TypeError, ValueError):
-        return np.nan

@@ -5,7 +5,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from pyr_ch6.rbase.core.coercion import count_of, strings, texts_of
+from pyr_ch6.rbase.core.arguments import count_of, texts_of
+from pyr_ch6.rbase.core.coercion import strings
 from pyr_ch6.rbase.core.items import dots
 from pyr_ch6.rbase.core.registry import declared
 from pyr_ch6.rbase.core.values import Vector, vector

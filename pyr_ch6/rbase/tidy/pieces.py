@@ -1,4 +1,4 @@
-"""plyr's way: split, apply, and bind the results as rows."""
+"""plyr's and purrr's ways to apply a function to pieces."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -6,14 +6,16 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from pyr_ch6.rbase.core.coercion import items_of, sort_keys, strings, texts_of
-from pyr_ch6.rbase.core.frame_parts import column_named, frame_of, group_numbers, rows_by_group
-from pyr_ch6.rbase.core.values import is_frame, vector
+from pyr_ch6.rbase.core.arguments import texts_of
+from pyr_ch6.rbase.core.coercion import items_of, strings
+from pyr_ch6.rbase.core.frame_parts import frame_of, rows_by_group, sorted_groups
+from pyr_ch6.rbase.core.values import is_frame, list_value, vector
 from pyr_ch6.rbase.frames.data_frames import as_data_frame
 from pyr_ch6.rbase.tidy.joining import bind_rows
 from pyr_ch6.rbase.vectors.applying import lapply
+from pyr_ch6.runtime.errors import InputError
 
-__all__ = ["ddply", "ldply"]
+__all__ = ["ddply", "ldply", "map_pairs", "walk"]
 
 
 def _as_rows(result: Any) -> pd.DataFrame:
@@ -43,6 +45,22 @@ def ldply(data: Any, function: Any = "identity", *others: Any, **named: Any) -> 
 def ddply(data: Any, variables: Any, function: Any, *others: Any, **named: Any) -> pd.DataFrame:
     """A function's results for each group of rows."""
     frame, names = pd.DataFrame(data), texts_of(variables)
-    groups = rows_by_group(group_numbers([sort_keys(vector(column_named(frame, n))) for n in names], len(frame)))
+    groups = rows_by_group(sorted_groups(frame, names))
     pieces = tuple(frame.take(rows).reset_index(drop=True) for rows in groups)
     return _bound(lapply(pieces, function, *others, **named), frame[names].take([rows[0] for rows in groups]))
+
+
+def walk(x: Any, function: Any) -> Any:
+    """Call a function on each item, and return the items."""
+    lapply(x, function)
+    return x
+
+
+def map_pairs(x: Any, y: Any, function: Any) -> Any:
+    """A list of a function's results for the items of two lists, pair by pair."""
+    (left, names), right = items_of(x), items_of(y)[0]
+    count = len(right) if len(left) == 1 else len(left)
+    if len(right) not in (1, count):
+        raise InputError(f"map2 needs equally many items, but got {len(left):,} and {len(right):,}.")
+    results = [function(left[k % len(left)], right[k % len(right)]) for k in range(count)]
+    return list_value(results, names if len(left) == count else None)

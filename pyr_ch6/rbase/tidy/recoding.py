@@ -6,8 +6,9 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from pyr_ch6.rbase.core.arguments import count_of, flag_of, number_of
 from pyr_ch6.rbase.core.cells import text_array
-from pyr_ch6.rbase.core.coercion import count_of, flag_of, items_of, named_by, number_of, unfactored
+from pyr_ch6.rbase.core.coercion import items_of, named_by, unfactored
 from pyr_ch6.rbase.core.frame_parts import column_named, group_numbers
 from pyr_ch6.rbase.core.items import dots
 from pyr_ch6.rbase.core.registry import r_function

@@ -6,9 +6,18 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from pyr_ch6.rbase.core.arguments import function_of, texts_of
 from pyr_ch6.rbase.core.cells import text_array
-from pyr_ch6.rbase.core.coercion import function_of, joined, sides_of, sort_keys, texts_of, unfactored
-from pyr_ch6.rbase.core.frame_parts import as_column, column_named, column_names, frame_of, group_numbers, rows_by_group
+from pyr_ch6.rbase.core.coercion import joined, sides_of, unfactored
+from pyr_ch6.rbase.core.frame_parts import (
+    as_column,
+    column_named,
+    column_names,
+    frame_of,
+    group_numbers,
+    rows_by_group,
+    sorted_groups,
+)
 from pyr_ch6.rbase.core.items import Item
 from pyr_ch6.rbase.core.registry import r_function
 from pyr_ch6.rbase.core.values import Vector, is_frame, like, vector
@@ -165,9 +174,7 @@ def spread(frame: pd.DataFrame, key: Any, value: Any, fill: Any = None) -> pd.Da
     """One column for each value of ``key``, with rows and columns sorted."""
     key, value = _one(frame, key, "key"), _one(frame, value, "value")
     ids = [name for name in column_names(frame) if name not in (key, value)]
-    rows, keys = (
-        group_numbers([sort_keys(vector(column_named(frame, n))) for n in names], len(frame)) for names in (ids, [key])
-    )
+    rows, keys = sorted_groups(frame, ids), sorted_groups(frame, [key])
     wide = _wide(frame, ids, rows, key, keys, value, fill, "")
     if frame[key].isna().any():
         wide = wide.rename(columns={"NA": "<NA>"})
@@ -182,9 +189,7 @@ def dcast(data: Any, formula: str, function: Any = None, *, value_var: Any = Non
         raise InputError("dcast is offered for a formula such as a + b ~ c.")
     frame, (ids, (key,)) = pd.DataFrame(data), sides
     name = texts_of(value_var or ("value" if "value" in frame else column_names(frame)[-1]))[0]
-    rows, keys = (
-        group_numbers([sort_keys(vector(column_named(frame, n))) for n in names], len(frame)) for names in (ids, [key])
-    )
+    rows, keys = sorted_groups(frame, ids), sorted_groups(frame, [key])
     groups, cells = rows_by_group(group_numbers([rows, keys], len(frame))), pd.Series(column_named(frame, name))
     if function is None and len(groups) == len(frame):
         return pd.DataFrame(_wide(frame, ids, rows, key, keys, name, None, ""))

@@ -7,7 +7,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from pyr_ch6.rbase.core.coercion import number_of, numeric
+from pyr_ch6.rbase.core.arguments import number_of
+from pyr_ch6.rbase.core.coercion import numeric
 from pyr_ch6.rbase.core.frame_parts import column_names
 from pyr_ch6.rbase.core.values import vector
 from pyr_ch6.rbase.statistics.draws import sample_int

@@ -7,8 +7,8 @@ from typing import Any
 
 import pandas as pd
 
+from pyr_ch6.rbase.core.arguments import flag_of
 from pyr_ch6.rbase.core.cells import words_of
-from pyr_ch6.rbase.core.coercion import flag_of
 from pyr_ch6.rbase.core.frame_parts import column_names, position_of
 from pyr_ch6.rbase.core.items import Item, dots
 from pyr_ch6.rbase.core.registry import r_function

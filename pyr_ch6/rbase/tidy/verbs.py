@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from pyr_ch6.rbase.core.coercion import choice_of
+from pyr_ch6.rbase.core.arguments import choice_of
 from pyr_ch6.rbase.core.frame_parts import column_named, column_names, frame_of, position_of
 from pyr_ch6.rbase.core.items import Item, dots
 from pyr_ch6.rbase.core.registry import r_function

@@ -8,7 +8,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from pyr_ch6.rbase.core.coercion import items_of, shaped, strings, texts_of
+from pyr_ch6.rbase.core.arguments import texts_of
+from pyr_ch6.rbase.core.coercion import items_of, shaped, strings
 from pyr_ch6.rbase.core.objects import classes_of, fields_of
 from pyr_ch6.rbase.core.registry import r_function
 from pyr_ch6.rbase.core.values import labels, value

@@ -6,7 +6,8 @@ from typing import Any
 
 import numpy as np
 
-from pyr_ch6.rbase.core.coercion import choice_of, count_of, flag_of, items_of, number_of, texts_of
+from pyr_ch6.rbase.core.arguments import choice_of, count_of, flag_of, number_of, texts_of
+from pyr_ch6.rbase.core.coercion import items_of
 from pyr_ch6.rbase.core.objects import fields_of
 from pyr_ch6.rbase.core.registry import r_function
 from pyr_ch6.rbase.core.values import vector

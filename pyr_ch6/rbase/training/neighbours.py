@@ -6,7 +6,8 @@ from typing import Any
 import pandas as pd
 
 from pyr_ch6.frames.blueprint import Blueprint
-from pyr_ch6.rbase.core.coercion import choice_of, stored
+from pyr_ch6.rbase.core.arguments import choice_of
+from pyr_ch6.rbase.core.coercion import stored
 from pyr_ch6.rbase.core.objects import classes_of, fields_of
 from pyr_ch6.rbase.core.registry import r_function
 from pyr_ch6.rbase.frames.tables import table
@@ -37,7 +38,7 @@ classes_of.register(Neighbours, lambda x: ("knn3",))
 
 
 @r_function("knn3", package="caret")
-def knn3(x: Any = None, y: Any = None, *, k: Any = 5, data: Any = None, formula: Any = None) -> Neighbours:
+def knn3(x: Any = None, y: Any = None, k: Any = 5, *, data: Any = None, formula: Any = None) -> Neighbours:
     """Nearest neighbours as a model, from a formula and data or from predictors and a factor."""
     rows, classes, blueprint, _ = training_rows(formula or x, y if data is None else data, {"na_action": "omit"})
     classes = pd.Series(stored(classes))

@@ -11,7 +11,7 @@ from pyr_ch6.models.glm.linear_model import LinearModel
 from pyr_ch6.models.random_forest.model import RandomForestModel
 from pyr_ch6.models.random_forest.plots import plot_importance
 from pyr_ch6.models.rpart.model import RpartModel
-from pyr_ch6.rbase.core.coercion import flag_of
+from pyr_ch6.rbase.core.arguments import flag_of
 from pyr_ch6.rbase.core.objects import classes_of, fields_of
 from pyr_ch6.rbase.core.registry import r_function
 from pyr_ch6.rbase.core.values import labels

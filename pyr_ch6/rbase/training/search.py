@@ -9,8 +9,9 @@ import numpy as np
 import pandas as pd
 
 from pyr_ch6.frames.files.names import make_names
+from pyr_ch6.rbase.core.arguments import count_of, flag_of, texts_of
 from pyr_ch6.rbase.core.cells import shown_cells
-from pyr_ch6.rbase.core.coercion import count_of, field_of, flag_of, items_of, stored, texts_of
+from pyr_ch6.rbase.core.coercion import field_of, items_of, stored
 from pyr_ch6.rbase.core.values import is_frame, vector
 from pyr_ch6.rbase.evaluation.confusion import post_resample
 from pyr_ch6.rbase.evaluation.preprocessing import Preprocessing, pre_process

@@ -9,8 +9,9 @@ import pandas as pd
 
 from pyr_ch6.frames.blueprint import Blueprint
 from pyr_ch6.frames.counts import CrossCounts
+from pyr_ch6.rbase.core.arguments import choice_of
 from pyr_ch6.rbase.core.cells import shown_cells
-from pyr_ch6.rbase.core.coercion import choice_of, stored, strings
+from pyr_ch6.rbase.core.coercion import stored, strings
 from pyr_ch6.rbase.core.objects import classes_of, fields_of
 from pyr_ch6.rbase.core.registry import r_function
 from pyr_ch6.rbase.core.values import labels, vector

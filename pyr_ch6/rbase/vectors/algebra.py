@@ -5,17 +5,8 @@ from typing import Any
 
 import numpy as np
 
-from pyr_ch6.rbase.core.coercion import (
-    as_mode,
-    cells_of,
-    choice_of,
-    flag_of,
-    grid_of,
-    numeric,
-    shaped,
-    sides_of,
-    texts_of,
-)
+from pyr_ch6.rbase.core.arguments import choice_of, flag_of, texts_of
+from pyr_ch6.rbase.core.coercion import as_mode, cells_of, grid_of, numeric, shaped, sides_of
 from pyr_ch6.rbase.core.registry import r_function
 from pyr_ch6.rbase.core.subclasses import Matrix
 from pyr_ch6.rbase.core.values import Vector, is_frame, value, vector, with_nan

@@ -10,14 +10,12 @@ from typing import Any
 import numpy as np
 
 from pyr_ch6.frames.values import Factor
+from pyr_ch6.rbase.core.arguments import count_of, flag_of, function_of, texts_of
 from pyr_ch6.rbase.core.coercion import (
     MODES,
     as_mode,
     atomic,
     cells_of,
-    count_of,
-    flag_of,
-    function_of,
     grid_of,
     items_of,
     joined,
@@ -26,7 +24,6 @@ from pyr_ch6.rbase.core.coercion import (
     shaped,
     sides_of,
     stored_as,
-    texts_of,
     unfactored,
 )
 from pyr_ch6.rbase.core.items import Item, dots
@@ -332,7 +329,7 @@ def vectorize(function: Any, vectorize_args: Any = None) -> Callable[..., Any]:
     return vectorized
 
 
-@r_function("identity")
+@r_function("identity", "I")
 def identity(x: Any) -> Any:
     """The value itself."""
     return x

@@ -7,17 +7,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from pyr_ch6.rbase.core.coercion import (
-    atomic,
-    count_of,
-    integers,
-    items_of,
-    named_by,
-    numeric,
-    sides_of,
-    strings,
-    texts_of,
-)
+from pyr_ch6.rbase.core.arguments import count_of, texts_of
+from pyr_ch6.rbase.core.coercion import atomic, integers, items_of, named_by, numeric, sides_of, strings
 from pyr_ch6.rbase.core.objects import fields_of
 from pyr_ch6.rbase.core.positions import row_names_of
 from pyr_ch6.rbase.core.registry import r_function

@@ -7,7 +7,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from pyr_ch6.rbase.core.coercion import as_mode, count_of, flag_of, items_of, joined, named_by
+from pyr_ch6.rbase.core.arguments import count_of, flag_of
+from pyr_ch6.rbase.core.coercion import as_mode, items_of, joined, named_by
 from pyr_ch6.rbase.core.items import dots
 from pyr_ch6.rbase.core.registry import r_function
 from pyr_ch6.rbase.core.values import NULL, Vector, is_atomic, is_frame, is_list, list_value, value, vector

@@ -12,8 +12,9 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from pyr_ch6.rbase.core.arguments import choice_of
 from pyr_ch6.rbase.core.cells import shown_cells, text_array, words_of
-from pyr_ch6.rbase.core.coercion import as_mode, choice_of, has_times, per_distinct
+from pyr_ch6.rbase.core.coercion import as_mode, has_times, per_distinct
 from pyr_ch6.rbase.core.registry import r_function
 from pyr_ch6.rbase.core.subclasses import EPOCH, Day, Stamp
 from pyr_ch6.rbase.core.values import Vector, labels, value, vector

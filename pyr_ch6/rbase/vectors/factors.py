@@ -10,20 +10,17 @@ from pyr_ch6.frames.contrasts import Contrast
 from pyr_ch6.frames.functions.factors import crossed, cut_at, even_breaks, relabelled, with_first_level
 from pyr_ch6.frames.values import Factor, Numbers, text_from
 from pyr_ch6.rbase.core import values
+from pyr_ch6.rbase.core.arguments import count_of, flag_of, function_of, texts_of
 from pyr_ch6.rbase.core.coercion import (
     MODES,
     as_formula_factor,
     atomic,
     codes_among,
-    count_of,
-    flag_of,
     frame_like,
-    function_of,
     items_of,
     numeric,
     shaped,
     strings,
-    texts_of,
 )
 from pyr_ch6.rbase.core.items import dots
 from pyr_ch6.rbase.core.registry import r_function

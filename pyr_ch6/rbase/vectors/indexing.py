@@ -8,7 +8,8 @@ import numpy as np
 import pandas as pd
 
 from pyr_ch6.frames.files.names import make_unique
-from pyr_ch6.rbase.core.coercion import cells_of, field_of, flag_of, frame_like, items_of, sides_of
+from pyr_ch6.rbase.core.arguments import flag_of
+from pyr_ch6.rbase.core.coercion import cells_of, field_of, frame_like, items_of, sides_of
 from pyr_ch6.rbase.core.objects import fields_of
 from pyr_ch6.rbase.core.positions import (
     ALL,

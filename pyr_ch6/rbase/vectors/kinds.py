@@ -6,19 +6,8 @@ from typing import Any
 
 import numpy as np
 
-from pyr_ch6.rbase.core.coercion import (
-    MODES,
-    as_mode,
-    atomic,
-    choice_of,
-    count_of,
-    has_times,
-    items_of,
-    strings,
-    texts_of,
-    undated,
-    unfactored,
-)
+from pyr_ch6.rbase.core.arguments import choice_of, count_of, texts_of
+from pyr_ch6.rbase.core.coercion import MODES, as_mode, atomic, has_times, items_of, strings, undated, unfactored
 from pyr_ch6.rbase.core.objects import classes_of, fields_of
 from pyr_ch6.rbase.core.registry import Mode, declared, r_function
 from pyr_ch6.rbase.core.subclasses import DataTable, Tibble

@@ -8,18 +8,16 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from pyr_ch6.rbase.core.arguments import flag_of, number_of, texts_of
 from pyr_ch6.rbase.core.coercion import (
     as_columns,
     as_mode,
     atomic,
     common_mode,
-    flag_of,
     items_of,
     named_by,
-    number_of,
     recycled,
     stored_as,
-    texts_of,
 )
 from pyr_ch6.rbase.core.registry import r_function
 from pyr_ch6.rbase.core.values import NA, Vector, blanks, is_atomic, is_frame, is_list, value, vector

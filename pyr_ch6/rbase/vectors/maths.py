@@ -8,14 +8,12 @@ from typing import Any
 
 import numpy as np
 
+from pyr_ch6.rbase.core.arguments import count_of, flag_of, number_of
 from pyr_ch6.rbase.core.coercion import (
     as_mode,
     common_mode,
-    count_of,
-    flag_of,
     frame_like,
     items_of,
-    number_of,
     numeric,
     per_distinct,
     within_integers,

@@ -7,14 +7,11 @@ from typing import Any
 
 import numpy as np
 
+from pyr_ch6.rbase.core.arguments import choice_of, count_of, flag_of, function_of
 from pyr_ch6.rbase.core.coercion import (
     as_columns,
     as_mode,
     cells_of,
-    choice_of,
-    count_of,
-    flag_of,
-    function_of,
     grid_of,
     items_of,
     numeric,

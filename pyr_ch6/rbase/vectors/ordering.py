@@ -7,12 +7,10 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from pyr_ch6.rbase.core.arguments import choice_of, count_of, flag_of
 from pyr_ch6.rbase.core.coercion import (
     as_mode,
     atomic,
-    choice_of,
-    count_of,
-    flag_of,
     grid_of,
     integers,
     items_of,

@@ -1,24 +1,23 @@
 """Set a value's class, length or attributes, as ``dput``'s output does."""
 
-from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from pyr_ch6.rbase.core import values
-from pyr_ch6.rbase.core.classes import METHODS, Classed, method_for, with_classes
-from pyr_ch6.rbase.core.coercion import as_mode, choice_of, count_of, items_of, stored, texts_of
+from pyr_ch6.rbase.core.arguments import choice_of, count_of, texts_of
+from pyr_ch6.rbase.core.classes import with_classes
+from pyr_ch6.rbase.core.coercion import as_mode, items_of, stored
 from pyr_ch6.rbase.core.items import dots
 from pyr_ch6.rbase.core.registry import Mode, r_function
 from pyr_ch6.rbase.core.values import is_atomic, is_list, vector
 from pyr_ch6.rbase.vectors.attributes import length, set_dim, set_dimnames, set_names, set_rownames
 from pyr_ch6.rbase.vectors.factors import factor, set_levels
 from pyr_ch6.rbase.vectors.indexing import take
-from pyr_ch6.rbase.vectors.kinds import class_of
 from pyr_ch6.runtime.errors import InputError
 
-__all__ = ["set_attr", "set_class", "set_length", "set_method", "set_mode", "use_method", "with_attributes"]
+__all__ = ["set_attr", "set_class", "set_length", "set_mode", "with_attributes"]
 
 _MODES: dict[str, Mode] = {
     "numeric": "double",
@@ -101,18 +100,3 @@ def with_attributes(data: Any, *items: Any, **named: Any) -> Any:
     for name, value in given.items():
         data = set_attr(data, name, value)
     return data
-
-
-def set_method(name: str, function: Callable[..., Any]) -> None:
-    """Make the script's function a method, by its name in R."""
-    METHODS[name] = function
-
-
-def use_method(generic: str, otherwise: Callable[..., Any] | None, x: Any, /, *others: Any, **named: Any) -> Any:
-    """Call the script's method for the class of ``x``, or else R's own function."""
-    classes = texts_of(class_of(x)) if otherwise is None or isinstance(x, Classed) else []
-    implicit = ["double"] * (classes == ["numeric"]) + classes + ["numeric"] * (classes == ["integer"])
-    method = method_for(generic, [*implicit, *["default"] * (otherwise is None)]) or otherwise
-    if method is None:
-        raise InputError(f"{generic}() has no method for the class {classes[0]!r}.")
-    return method(x, *others, **named)

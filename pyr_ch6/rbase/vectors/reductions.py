@@ -7,17 +7,8 @@ from typing import Any
 
 import numpy as np
 
-from pyr_ch6.rbase.core.coercion import (
-    as_mode,
-    cells_of,
-    count_of,
-    flag_of,
-    joined,
-    number_of,
-    numeric,
-    one,
-    sort_keys,
-)
+from pyr_ch6.rbase.core.arguments import count_of, flag_of, number_of
+from pyr_ch6.rbase.core.coercion import as_mode, cells_of, joined, numeric, one, sort_keys
 from pyr_ch6.rbase.core.items import dots
 from pyr_ch6.rbase.core.registry import r_function
 from pyr_ch6.rbase.core.values import NAN, Vector, blanks, is_atomic, labels, value, vector

@@ -9,7 +9,8 @@ from typing import Any
 import numpy as np
 
 from pyr_ch6.frames.values import LARGEST_INTEGER
-from pyr_ch6.rbase.core.coercion import as_mode, count_of, number_of, numeric, recycled, sides_of, strings
+from pyr_ch6.rbase.core.arguments import count_of, number_of
+from pyr_ch6.rbase.core.coercion import as_mode, numeric, recycled, sides_of, strings
 from pyr_ch6.rbase.core.positions import ALL
 from pyr_ch6.rbase.core.registry import r_function
 from pyr_ch6.rbase.core.values import is_atomic, is_frame, labels, value, vector

@@ -12,7 +12,7 @@ from pyr_ch6.translator.analysis import (
 )
 from pyr_ch6.translator.code import Code
 from pyr_ch6.translator.kinds import UNKNOWN
-from pyr_ch6.translator.language import functions, indexing
+from pyr_ch6.translator.language import functions, replacing
 from pyr_ch6.translator.rules import Sink, UntranslatableError, rule, statement
 from pyr_ch6.translator.translator import Translator
 
@@ -64,7 +64,7 @@ def _new_value(t: Translator, target: Node, value: Node) -> Code:
     while isinstance(target, Call):
         if t.may_draw.within(target):  # R computes the value before the index.
             code = t.variable(code, "value")
-        if (part := indexing.put_into_column(t, target, code)) is not None:
+        if (part := replacing.put_into_column(t, target, code)) is not None:
             code, target = part
             continue
         setter = f"{called_name(target)}<-"

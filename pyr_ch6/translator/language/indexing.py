@@ -1,19 +1,18 @@
-"""``[``, ``[[`` and ``$``, to read and to assign."""
+"""``[``, ``[[`` and ``$``."""
 
 from collections.abc import Sequence
 
-from pyr_ch6.rsyntax.nodes import Call, Name, Node
+from pyr_ch6.rsyntax.nodes import Call, Node
 from pyr_ch6.translator import variables
-from pyr_ch6.translator.analysis import operands_of, text_of
+from pyr_ch6.translator.analysis import text_of
 from pyr_ch6.translator.arguments import is_empty, required
 from pyr_ch6.translator.code import ALL, Code, invoke, literal, shifted, subscript
-from pyr_ch6.translator.kinds import UNKNOWN, Rows, Type
-from pyr_ch6.translator.names import is_keyword_name
+from pyr_ch6.translator.kinds import UNKNOWN, Type
 from pyr_ch6.translator.rules import FIELDS, UntranslatableError, rule
 from pyr_ch6.translator.translator import Translator
 
 
-def _parts(t: Translator, call: Call, *options: str) -> tuple[Code, list[Code], dict[str, Code]]:
+def index_parts(t: Translator, call: Call, *options: str) -> tuple[Code, list[Code], dict[str, Code]]:
     """The object, its indices, and options such as ``drop``."""
     if not call.arguments:
         raise UntranslatableError("There is nothing to index here.")
@@ -31,7 +30,7 @@ def _parts(t: Translator, call: Call, *options: str) -> tuple[Code, list[Code], 
     return indexed, indices, named
 
 
-def _field_name(call: Call) -> tuple[Node, str]:
+def field_name(call: Call) -> tuple[Node, str]:
     name = text_of(call.operands[1]) if len(call.arguments) > 1 else None
     if name is None:
         raise UntranslatableError("A name must follow $.")
@@ -40,7 +39,7 @@ def _field_name(call: Call) -> tuple[Node, str]:
 
 @rule("$")
 def _field(t: Translator, call: Call) -> Code:
-    node, name = _field_name(call)
+    node, name = field_name(call)
     owner = t.expression(node)
     known = owner.type
     if known.kind == "frame":
@@ -61,7 +60,7 @@ def _field(t: Translator, call: Call) -> Code:
 
 @rule("[[")
 def _element(t: Translator, call: Call) -> Code:
-    indexed, indices, _ = _parts(t, call, "exact")
+    indexed, indices, _ = index_parts(t, call, "exact")
     if indexed.type.kind == "frame" and len(indices) == 1 and indices[0].type.kind == "scalar":
         index = indices[0]
         if index.type.mode == "character" and index.type.complete:
@@ -77,7 +76,7 @@ def _element(t: Translator, call: Call) -> Code:
 
 @rule("[")
 def _bracket(t: Translator, call: Call) -> Code:
-    indexed, indices, options = _parts(t, call, "drop")
+    indexed, indices, options = index_parts(t, call, "drop")
     if not indices or (indices == [ALL] and not options):
         return indexed
     if indexed.type.kind == "frame" and len(indices) <= 2 and not options and not _may_drop(t, call, indexed, indices):
@@ -239,105 +238,3 @@ def _columns_by_position(frame: Code, index: Code, drops: bool) -> Code | None:
     if items and 1 < len(set(items)) == len(items) <= 6 and all(type(item) is int and item > 0 for item in items):
         return subscript(frame, f":, {literal([item - 1 for item in items])}", known, ".iloc")
     return None
-
-
-# Assigning
-
-
-@rule("$<-")
-def _put_field(t: Translator, call: Call) -> Code:
-    node, name = _field_name(call)
-    t.column_hints.add([name])
-    return with_column(t, t.expression(node), name, t.expression(call.operands[-1]))
-
-
-def with_column(t: Translator, owner: Code, name: str, new: Code) -> Code:
-    """``owner$name <- new``."""
-    known, given = owner.type, new.type
-    helper = invoke("r.put_field", owner, literal(name), new if known.kind == "frame" else new.stored())
-    if known.kind != "frame":
-        return helper.typed(Type("list") if known.kind == "list" else UNKNOWN)
-    if given.kind == "null":
-        columns = known.columns and {other: column for other, column in known.columns.items() if other != name}
-        if known.columns is not None and name in known.columns:
-            helper = invoke(f"{owner.atom}.drop", columns=literal(name))
-        return helper.typed(known.but(columns=columns))
-    if not given.is_flat or known.columns is None:
-        result = known.but(columns=None)
-    else:
-        result = known.but(columns={**known.columns, name: Type(mode=given.mode, complete=given.complete)})
-    is_text_or_truth = new.is_literal and given.mode in ("character", "logical")
-    if (
-        is_keyword_name(name)
-        and name != "self"
-        and not (
-            known.columns is None and t.frame_uses.has_scale
-        )  # The helper knows which columns R holds as matrices.
-        and (is_text_or_truth or (given.kind == "vector" and given.shares_rows(known)))
-    ):
-        return invoke(f"{owner.atom}.assign", **{name: new}).typed(result)
-    return helper.typed(result)
-
-
-def put_into_column(t: Translator, target: Call, new: Code) -> tuple[Code, Node] | None:
-    """``d$x[rows] <- new`` as one call. Also return ``d``."""
-    parts = operands_of(target, "[", 2)
-    if parts is None or operands_of(parts[0], "$", 2) is None or is_empty(parts[1]) or target.arguments[1].name:
-        return None
-    assert isinstance(parts[0], Call)
-    node, name = _field_name(parts[0])
-    if not isinstance(node, Name):
-        return None
-    owner, index = t.expression(node), t.expression(parts[1])
-    known = owner.type
-    t.column_hints.add([name])
-    if known.kind == "frame":
-        is_there = known.columns is not None and name in known.columns
-        changed = _after_put(known.column(name), [index], new.type) if is_there else UNKNOWN
-        column = Type(mode=changed.mode, complete=changed.complete)
-        known = known.but(columns={**(known.columns or {}), name: column} if is_there else None)
-    code = invoke("r.put_in_field", owner, literal(name), index, new)
-    return code.typed(known if known.kind == "frame" else UNKNOWN), node
-
-
-@rule("[[<-")
-def _put_element(t: Translator, call: Call) -> Code:
-    owner, indices, options = _parts(t, call, "value")
-    value = options["value"]
-    if (
-        owner.type.kind == "frame"
-        and len(indices) == 1
-        and indices[0].is_literal
-        and indices[0].type.mode == "character"
-    ):
-        return with_column(t, owner, indices[0].type.constant, value)
-    known = owner.type.but(columns=None) if owner.type.kind == "frame" and len(indices) == 1 else UNKNOWN
-    return invoke("r.put_element", owner, *indices, value=value.stored()).typed(known)
-
-
-@rule("[<-")
-def _put(t: Translator, call: Call) -> Code:
-    owner, indices, options = _parts(t, call, "value")
-    return invoke("r.put", owner, *indices, **options).typed(_after_put(owner.type, indices, options["value"].type))
-
-
-def _after_put(known: Type, indices: Sequence[Code], given: Type) -> Type:
-    first = indices[0].type if indices else UNKNOWN
-    keeps_rows = (
-        not indices
-        or indices[0] is ALL
-        or first.tag == "negated"
-        or (first.mode == "logical" and first.shares_rows(known))
-    )
-    rows, length = (known.rows, known.length) if keeps_rows else (Rows(), None)
-    if known.kind == "frame":
-        rows, length = (known.rows, known.length) if len(indices) == 1 else (rows, length)
-        return Type("frame", rows=rows, length=length, plain=known.plain, has_row_names=known.has_row_names)
-    if known.kind != "vector" or len(indices) > 1 or not given.is_flat:
-        return UNKNOWN
-    shape = known.holding(None).by_helper() if keeps_rows else Type("vector")
-    if known.mode == "factor" or given.mode in (None, "factor") or known.mode is None:
-        return shape.but(mode="factor" if known.mode == "factor" else None)
-    order = ("logical", "integer", "double", "character")
-    mode = max(known.mode, given.mode, key=order.index)
-    return shape.but(mode=mode, complete=keeps_rows and known.complete and given.complete)

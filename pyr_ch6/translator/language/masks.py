@@ -5,7 +5,8 @@ from pyr_ch6.translator import analysis, variables
 from pyr_ch6.translator.arguments import match, note_ignored, required
 from pyr_ch6.translator.code import NOTHING, Code, invoke, literal, subscript
 from pyr_ch6.translator.kinds import UNKNOWN, Type
-from pyr_ch6.translator.language.indexing import select_columns, with_column
+from pyr_ch6.translator.language.indexing import select_columns
+from pyr_ch6.translator.language.replacing import with_column
 from pyr_ch6.translator.rules import DROP, Sink, UntranslatableError, rule, statement
 from pyr_ch6.translator.translator import Translator
 

@@ -31,6 +31,7 @@ def label(bound: Bound, *parameters: str) -> None:
     "var.test",
     "prop.test",
     "fisher.test",
+    "bartlett.test",
 )
 def _with_text(t: Translator, bound: Bound) -> Code | None:
     _supply_variables(t, bound)

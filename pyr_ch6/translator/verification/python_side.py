@@ -188,7 +188,8 @@ class Run:
         except Exception as error:
             return Opaque(f"{type(value).__name__} that cannot be read ({error})", None)
         finally:
-            shared_stream().restore(stream)
+            if (shared_stream().random_seed != stream).any():  # Restoring forgets the draws that R has not saved.
+                shared_stream().restore(stream)
 
     def defects(self, fact: str, is_printed: bool) -> list[Defect]:
         """The known defects of R's that would explain a difference in the last statement, or in a model's fact."""
