@@ -54,3 +54,4 @@ write.table(x)
 write.csv(x)
 
 library(data.table); fread('a,b\n"say ""hi"" now",1\nplain,2\n')$a
+levels(fread("a,b\nno,1\nYes,2\n", stringsAsFactors = TRUE)$a)

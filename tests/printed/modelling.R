@@ -73,3 +73,6 @@ mcnemar.test(mtcars$am == 1, mtcars$vs == 1); bartlett.test(mpg ~ cyl, mtcars); 
 library(purrr); map2_dbl(1:2, c(5, 7), ~ .x * .y); map2(c(a = 1), 2, function(u, v) u + v); walk(1:2, ~ cat(.x, "\n"))
 as.data.frame(tidyr::expand_grid(cost = 1:2, kernel = c("b", "a"))); formatC(3.14159, 8, 2)
 data.table::fwrite(data.frame(a = c(1.5, NA, 1e5, 1 / 3), b = c("a,b", NA, "", 'q"'), c = c(TRUE, NA, FALSE, TRUE)))
+
+summary(knn3(Species ~ ., iris)); summary(knn3(iris[1:4], iris[, 5])); summary(knn3(factor(am) ~ wt + factor(cyl), mtcars))
+group <- iris$Species; aggregate(as.matrix(iris[1:2]) ~ group, FUN = mean); names(data.frame(b = list(1:200 / 7), list(c(0, 0, 1:198 + 0.5))))

@@ -232,7 +232,9 @@ def _deparsed(column: Any) -> str:
     ]
     if read.mode == "integer" and len(read) > 1 and (np.diff(read.data) == 1).all():
         return f"{read.data[0]:.0f}:{read.data[-1]:.0f}"
-    return texts[0] if len(texts) == 1 else f"c({', '.join(texts)})"
+    whole = texts[0] if len(texts) == 1 else f"c({', '.join(texts)})"
+    # R takes the first line, which ends at the first comma past 60 characters.
+    return whole if (end := whole.find(", ", 59)) < 0 else whole[: end + 2]
 
 
 def _side_by_side(items: Sequence[Item], strings_as_factors: bool) -> pd.DataFrame:

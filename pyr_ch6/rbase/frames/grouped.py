@@ -58,7 +58,10 @@ def formula_sides(formula: str, data: Any) -> tuple[list[Item], list[Item]]:
 
     def variables(name: str | None, node: Node) -> list[Item]:
         if (text := node.name if isinstance(node, Name) else label(node)) in computed_by_script:
-            return [Item(name or text, as_column(computed_by_script[text]))]
+            given = computed_by_script[text]
+            if np.ndim(given) == 2:  # A matrix stands for its columns.
+                return list_items(as_data_frame(given))
+            return [Item(name or text, as_column(given))]
         if isinstance(node, Name):
             names = [each for each in column_names(frame) if each not in mentioned] if node.name == "." else [node.name]
             return [Item(name or each, column_named(frame, each)) for each in names]

@@ -118,10 +118,10 @@ def _of_frame(x: pd.DataFrame, digits: Any, maxsum: int) -> TextTable:
             titles.append(justified([f"{name}.{inner}"], "centre", len(columns[-1][0]))[0])
             continue
         titles.append(" " * math.floor(display_width("".join(names[:1])) - display_width(name) / 2) + name)
-    return _text_table(columns, [""] * max(map(len, columns), default=0), titles)
+    return text_table(columns, [""] * max(map(len, columns), default=0), titles)
 
 
-def _text_table(columns: list[list[Any]], rows: list[str], titles: list[str]) -> TextTable:
+def text_table(columns: list[list[Any]], rows: list[str], titles: list[str]) -> TextTable:
     cells = np.array([column + [None] * (len(rows) - len(column)) for column in columns], dtype=object)
     return TextTable(cells.reshape(len(titles), len(rows)).T, labels(rows), labels(titles), dtype=object)
 
@@ -136,4 +136,4 @@ def _of_list(x: Any) -> TextTable:
         described.append((str(len(items_of(item)[0]) if read is None else len(read)), kind, mode))
     lengths, kinds, modes = map(list, zip(*described, strict=True)) if items else ([], [], [])
     rows = names or [f"[{k + 1},]" for k in range(len(items))]
-    return _text_table([justified(lengths), kinds, modes], rows, ["Length", "Class", "Mode"])
+    return text_table([justified(lengths), kinds, modes], rows, ["Length", "Class", "Mode"])

@@ -35,7 +35,8 @@ def _cut(text: str, width: int) -> str:
 def _decimal(number: float) -> str:
     """Three digits, or all before the point. A point or zeros at the end mean that more digits follow."""
     if not math.isfinite(number) or not number % 1:
-        return "NA" if number != number else f"{number + 0:.0f}".replace("inf", "Inf")
+        is_na = number != number and math.copysign(1, number) > 0
+        return "NA" if is_na else f"{number + 0:.0f}".replace("inf", "Inf").replace("nan", "NaN")
     decimals = max(_DIGITS - 1 - int(f"{number:.{_DIGITS - 1}e}".partition("e")[2]), 0)
     text = f"{signif(number, _DIGITS) if decimals else number:#.{decimals}f}"
     return text.rstrip("0") if math.isclose(float(text), number, rel_tol=1e-15) else text

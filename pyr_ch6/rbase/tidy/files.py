@@ -240,9 +240,15 @@ def fread(
             header = any(a and b for a, b in zip(is_text, are_numbers, strict=True)) or all(is_text)
         names = [(header and each[0]) or f"V{k}" for k, each in enumerate(cells, 1)]
         columns = [_fread_column(each[1:] if header else each[: most and most - 1], missing) for each in cells]
-    columns = list(map(text_as_factor, columns)) if strings_as_factors else columns
+    columns = list(map(_as_fread_factor, columns)) if strings_as_factors else columns
     frame = frame_of(names if col_names is None else words_of(col_names), columns)
     return DataTable(frame) if data_table else frame
+
+
+def _as_fread_factor(column: Any) -> Any:
+    """data.table sorts levels by their code points, so that capitals come first."""
+    made = text_as_factor(column)
+    return made.reorder_categories(sorted(made.categories)) if isinstance(made, pd.Categorical) else made
 
 
 def _with_quotes_doubled(columns: list[Any], text: str) -> list[Any]:

@@ -117,7 +117,7 @@ def _neighbours_vote(model: Any, x: pd.DataFrame) -> tuple[Any, Floats]:
 
 _DEFECTS = {"keep_r_defects": True}
 METHODS = {
-    "glm": Method("Generalized Linear Model", "glm", takes_formula=True),
+    "glm": Method("Generalized Linear Model", "glm", takes_formula=True, fixed=_DEFECTS),
     "lm": Method(
         "Linear Regression",
         "lpm",

@@ -6,6 +6,7 @@ from typing import Any
 import pandas as pd
 
 from pyr_ch6.frames.blueprint import Blueprint
+from pyr_ch6.frames.values import Factor
 from pyr_ch6.rbase.core.arguments import choice_of
 from pyr_ch6.rbase.core.coercion import stored
 from pyr_ch6.rbase.core.objects import classes_of, fields_of
@@ -15,6 +16,7 @@ from pyr_ch6.rbase.models.predicting import predicts
 from pyr_ch6.rbase.models.shapes import constant, matrix
 from pyr_ch6.rbase.models.variables import predictor_frame
 from pyr_ch6.rbase.output.printing import Style, lines_of
+from pyr_ch6.rbase.output.summaries import text_table
 from pyr_ch6.rbase.training.methods import METHODS, levels_of
 from pyr_ch6.rbase.training.rows import encoded, training_rows
 from pyr_ch6.runtime.errors import InputError
@@ -31,6 +33,13 @@ class Neighbours:
     def __repr__(self) -> str:
         heading = [f"{self.model.spec.k}-nearest neighbor model", "Training set outcome distribution:"]
         return "\n".join([*heading, *lines_of(table(self.y), Style()), ""])
+
+    def summary(self) -> Any:
+        n_factors = sum(isinstance(one, Factor) for one in self.blueprint.variables.values()) if self.blueprint else 0
+        own = [("terms", "3", "terms", "call"), ("xlevels", str(n_factors), "-none-", "list")]
+        rows = [("learn", "2", "-none-", "list"), ("k", "1", "-none-", "numeric"), *own * bool(self.blueprint)]
+        names, *columns = map(list, zip(*rows, ("theDots", "0", "-none-", "list"), strict=True))
+        return text_table(columns, names, ["Length", "Class", "Mode"])
 
 
 fields_of.register(Neighbours, lambda x: {"learn": None, "k": constant(x.model.spec.k)})

@@ -128,8 +128,8 @@ def _arithmetic(symbol: str, left: Code, right: Code, is_repeated: bool) -> Code
         shape = _with(shape, complete=is_plain and a.complete)
     if not is_plain:
         return _helper(symbol, shape.but(positive=False), left, right)
-    if symbol != "/" and not shape.positive:
-        left, right = _as_double(left, right), _as_double(right, left)
+    if symbol != "/" and (doubles := (_as_double(left, right), _as_double(right, left))) != (left, right):
+        (left, right), shape = doubles, shape.but(positive=False)
     return infix(left, "**" if symbol == "^" else symbol, right, _ARITHMETIC[symbol], shape)
 
 
