@@ -133,6 +133,13 @@ def test_more_weights_than_r_allows_by_default():
 
 
 @pytest.mark.r
+def test_classes_without_rows_do_not_put_a_limit_in_the_printed_call(iris):
+    frame = iris.assign(Species=iris["Species"].cat.add_categories([f"none {k}" for k in range(400)]))
+    with pytest.warns(pr.ModelWarning, match="no rows of"):
+        assert_agrees(pr.crosscheck("Species ~ Sepal.Width", frame, "multinom"))
+
+
+@pytest.mark.r
 @pytest.mark.parametrize("formula", ["Species ~ Sepal.Width", "Species == 'virginica' ~ Sepal.Width"])
 def test_vcov_confint_and_wald_ratios(iris, formula):
     ours, in_r = (pr.multinom(formula, iris, engine=engine) for engine in ("native", "r"))

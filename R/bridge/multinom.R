@@ -27,6 +27,8 @@ list(
   # Without its Hessian, summary would look for the data again.
   complete = function(fit) {
     if (is.null(fit$Hessian)) fit$Hessian <- hessian_of(fit)
+    # Python adds its default limit before it knows that some classes have no rows, and does not show it if unneeded.
+    if (length(fit$wts) <= 1000L && isTRUE(fit$call$MaxNWts == 5000)) fit$call$MaxNWts <- NULL
     fit
   },
   parts = function(fit) {
