@@ -24,7 +24,9 @@ from pyr_ch6.runtime.simd import WIDTH, aligned
 from pyr_ch6.runtime.threads import run_tasks, thread_count
 
 # A step is about a processor's cycle. The leader's own part leaves nothing for more threads than these to gain.
-_STEPS_PER_BLOCK, _STEPS_PER_THREAD, _MOST_THREADS = 16_000, 40_000, 6
+_STEPS_PER_THREAD, _MOST_THREADS = 40_000, 6
+# Handing a block to another core takes a microsecond, and a larger one than this would not stay in the cache.
+_FEWEST_BLOCK_STEPS, _MOST_BLOCK_STEPS, _USUAL_BLOCKS = 16_000, 80_000, 12
 _LONGEST_TRACE = 100_000
 _ROWS_WORTH_POOLING = 2_000
 _COARSE_RELTOL = 1e-8
@@ -155,4 +157,5 @@ def _search(
 
 
 def _cuts(count: int, steps_each: int) -> Ints:
-    return np.append(np.arange(0, count, max(_STEPS_PER_BLOCK // steps_each, 1)), count)
+    steps = min(max(count * steps_each // _USUAL_BLOCKS, _FEWEST_BLOCK_STEPS), _MOST_BLOCK_STEPS)
+    return np.append(np.arange(0, count, max(steps // steps_each, 1)), count)

@@ -20,7 +20,7 @@ NO_BLOCK, DISMISSED = -1, -2
 
 # Places on the board, a cache line apart. The tickets are one word: the count of blocks, and below it the next one.
 _TICKETS, _JOB, _IS_OVER, _FIRST_FLAG = 0, 8, 9, 16
-_LOOKS_PER_YIELD = 500
+_LOOKS_PER_YIELD = 200_000  # Longer than a block takes.
 _CAN_YIELD = os.name == "posix"
 
 
