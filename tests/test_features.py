@@ -70,6 +70,29 @@ def test_prcomp_is_rs(mtcars, rows, settings):
     assert ours.summary().split("\n") == theirs["summary"]
 
 
+@pytest.mark.r
+@pytest.mark.parametrize("gap", [1, 1e-5], ids=["by cross-products", "by blocks of QR"])
+@pytest.mark.parametrize(("center", "scale"), [(True, False), (True, True), (False, True)])
+def test_prcomp_of_many_rows_has_rs_signs(gap, center, scale):
+    rng = np.random.default_rng(1)
+    x = rng.normal(size=(9000, 12)) @ (np.eye(12) + 0.2 * rng.normal(size=(12, 12))) + rng.normal(size=12)
+    x[:, 5] = x[:, 4] + gap * x[:, 5]
+    train = pd.DataFrame(x * 10.0 ** rng.integers(-1, 2, 12)).add_prefix("x")
+    theirs = run_r(
+        "prcomp(train, center = center, scale. = scaled)[1:2]", {"train": train}, center=center, scaled=scale
+    )
+    ours = pr.prcomp(train, center=center, scale=scale)
+    np.testing.assert_allclose(ours.sdev, theirs["sdev"], rtol=1e-9)
+    np.testing.assert_allclose(ours.rotation, theirs["rotation"], atol=1e-10)
+
+
+def test_prcomp_scales_away_any_units_that_leave_room_to_add(mtcars):
+    for unit in (1e-200, 1e200):
+        np.testing.assert_allclose(pr.prcomp(mtcars * unit, scale=True).sdev, pr.prcomp(mtcars, scale=True).sdev)
+    with pytest.raises(pr.InputError, match="'wt' is too large"):
+        pr.prcomp(mtcars.assign(wt=mtcars["wt"] * 1e307))
+
+
 def test_prcomp_learns_from_the_chosen_complete_rows_only(iris):
     iris.iloc[3, 0] = np.nan
     before, found = iris.copy(), pr.prcomp("Species ~ .", iris, subset=range(100), scale=True)

@@ -16,6 +16,7 @@ from pyr_ch6.runtime.errors import InputError, listing
 # The mean of a constant is within this share of it.
 _ROUNDING = 1e-12
 _FEW_CELLS = 10_000
+_LARGEST = 1e300
 
 
 class Rotation(NamedTuple):
@@ -39,8 +40,13 @@ def learn_rotation(x: Columns, names: Sequence[str], center: bool, scale: bool, 
     if x.n_rows < 2:
         raise InputError(f"Principal components need two complete rows, and there are {x.n_rows}. Fill in the gaps.")
     means = sums / x.n_rows if center else np.zeros(len(x))
-    core = _core(x, means)
-    spreads = np.linalg.norm(core, axis=0) / np.sqrt(x.n_rows - 1) if scale else np.ones(len(x))
+    with np.errstate(invalid="ignore", over="ignore"):
+        core = _core(x, means)
+    if not (sizes := np.abs(core).max(axis=0)).max() < _LARGEST:
+        name = names[int(np.argmin(sizes < _LARGEST))]
+        raise InputError(f"{name!r} is too large to compute with. Rescale it.")
+    # Squares could overflow or vanish.
+    spreads = np.hypot.reduce(core, axis=0) / np.sqrt(x.n_rows - 1) if scale else np.ones(len(x))
     suspects = np.flatnonzero(spreads <= _ROUNDING * np.abs(means)).tolist() if scale else []
     if flat := [names[j] for j in suspects if x[j].min() == x[j].max()]:
         raise InputError(f"{listing(flat)} is constant, so it cannot be scaled. Leave it out, or pass scale=False.")

@@ -155,11 +155,7 @@ class DiscriminantModel(Model[S]):
         return text.summary_lines(call, self.groups, self._own_lengths(), self.n_factors, self.origin)
 
     def _glance(self) -> Mapping[str, Any]:
-        wrong = (
-            self._winners(None, lambda shares: shares.argmax(axis=1)) != self.groups.codes
-            if self.origin.has_rows
-            else np.nan
-        )
+        wrong = self._winners(None, _likeliest) != self.groups.codes if self.origin.has_rows else np.nan
         overview = {
             "nobs": self.origin.n_rows,
             "classes": len(self.used),
@@ -169,3 +165,7 @@ class DiscriminantModel(Model[S]):
         if self.left_out is None:
             return overview
         return overview | {"cv_error": float(np.mean(self.left_out.groups != self.groups.codes))}
+
+
+def _likeliest(shares: Floats) -> Codes:
+    return shares.argmax(axis=1).astype(np.int32)
