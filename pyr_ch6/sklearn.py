@@ -245,6 +245,8 @@ class Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
 
     def _labels_without_draws(self, x: Design) -> Codes | None:
         model = self.models_[0]
+        if model.prediction_types.labels_are_likeliest:
+            return None  # After a tie, all the work would have to be done again.
         kind = model.prediction_types.response
         try:
             # Some models always draw, and one row shows that.

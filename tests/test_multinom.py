@@ -1,5 +1,6 @@
 """multinom against R, and on bad input."""
 
+import itertools
 import math
 
 import numpy as np
@@ -164,6 +165,15 @@ def test_the_trace(iris, capsys, formula, maxit):
     pr.multinom(formula, iris, maxit=maxit, trace=True)
     theirs = run_r(f"capture.output(fit <- nnet::multinom({formula}, data, maxit = {maxit}))", {"data": iris})
     assert capsys.readouterr().out.splitlines() == theirs
+
+
+@pytest.mark.r
+def test_the_trace_repeats_an_iteration_that_starts_afresh(iris, capsys):
+    for k in range(1, 41):
+        pr.multinom("Species ~ .", iris, decay=k / 8, trace=True)
+    theirs = run_r("capture.output(for (k in 1:40) nnet::multinom(Species ~ ., data, decay = k / 8))", {"data": iris})
+    assert capsys.readouterr().out.splitlines() == theirs
+    assert any(line[:8] == following[:8] for line, following in itertools.pairwise(theirs))
 
 
 @pytest.mark.r

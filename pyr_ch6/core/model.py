@@ -34,12 +34,14 @@ class PredictionTypes(NamedTuple):
 
     ``options`` are the further arguments of its ``predict`` in R, such as ``se_fit``. Those that a user gives
     reach ``_predict`` as keywords, and the R half's ``predict`` with ``.`` for ``_``.
+    ``labels_are_likeliest`` says that ties are common, and that but for them the probabilities give the labels.
     """
 
     offered: tuple[str, ...]
     response: str
     probabilities: str | None = None
     options: tuple[str, ...] = ()
+    labels_are_likeliest: bool = False
 
 
 class RFit(Protocol):

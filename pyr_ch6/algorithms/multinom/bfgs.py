@@ -54,7 +54,10 @@ class Jobs(NamedTuple):
 
 
 class Search(NamedTuple):
-    """The leader's own. ``point`` starts at zero and ends at the result; ``trace`` gets every tenth objective."""
+    """The leader's own. ``point`` starts at zero and ends at the result.
+
+    ``trace`` starts as NaN. It has a row for every tenth iteration: its objective, and again if it starts afresh.
+    """
 
     point: Floats
     start: Floats
@@ -75,11 +78,11 @@ def minimise(
         return 0.0, 0
     point, start, new_gradient, trace = search[:4]
     gradient, direction, n, total_weight = jobs.gradient, jobs.direction, point.size, search.total_weight
-    trace[0] = objective = loss = _evaluate(problem, jobs, search, control.decay, np.inf, gradient)
+    trace[0, 0] = objective = loss = _evaluate(problem, jobs, search, control.decay, np.inf, gradient)
     iteration, since_reset, shares_are_current = 1, 0, True
     while control.maxit and not stop[0]:
-        if iteration % TRACE_EVERY == 0 and iteration // TRACE_EVERY < trace.size:
-            trace[iteration // TRACE_EVERY] = objective
+        if iteration % TRACE_EVERY == 0 and iteration // TRACE_EVERY < trace.shape[0]:
+            trace[iteration // TRACE_EVERY, 0 if np.isnan(trace[iteration // TRACE_EVERY, 0]) else 1] = objective
         for i in range(n):
             start[i], direction[i] = point[i], direction[i] if since_reset else -gradient[i]
         slope, step, stalled, has_floor = _dot(direction, gradient, n), 1.0, True, shares_are_current

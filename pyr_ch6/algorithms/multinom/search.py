@@ -24,7 +24,7 @@ _LONGEST_TRACE = 100_000
 
 
 class Outcome(NamedTuple):
-    """``objectives`` are those at the start, and at every tenth iteration."""
+    """``objectives`` are the rows of ``Search.trace`` that were reached."""
 
     coefficients: Floats
     gradient: Floats
@@ -50,7 +50,7 @@ def run_search(
     jobs = Jobs(board, tile_cuts, strip_cuts, np.empty(1), findings, matrix, gradient, direction)
 
     point, start, new_gradient = np.zeros((3, size))
-    trace = np.empty(min(control.maxit // TRACE_EVERY + 1, _LONGEST_TRACE))
+    trace = np.full((min(control.maxit // TRACE_EVERY + 1, _LONGEST_TRACE), 3), np.nan)
     placed_gradient = Gradient(aligned((n_free, x.n_places)), aligned((2 * WIDTH, TILE)), aligned((TILE, 2 * WIDTH)))
     for room in placed_gradient:
         room[:] = 0
@@ -67,8 +67,8 @@ def run_search(
         return with_helpers(work, board, n_helpers)
 
     [(objective, iterations)] = run_tasks(lead, [None], label="multinom", steps=control.maxit * steps / 500)
-    if iterations % TRACE_EVERY == 0 and iterations == control.maxit < TRACE_EVERY * len(trace):
-        trace[-1] = objective
+    if iterations % TRACE_EVERY == 0 and iterations < TRACE_EVERY * len(trace):
+        trace[iterations // TRACE_EVERY, -1] = objective  # R reports the last iteration once more.
     objectives = trace[: iterations // TRACE_EVERY + 1]
     return Outcome(point.reshape(n_free, -1).copy(), gradient[:size], objective, iterations, objectives)
 

@@ -117,7 +117,9 @@ class KnnModel(Model["Knn"]):
 
     @property
     def prediction_types(self) -> PredictionTypes:
-        return PredictionTypes(("class", "prob", "share"), "class", "prob")
+        return PredictionTypes(
+            ("class", "prob", "share"), "class", "prob", labels_are_likeliest=not (self.spec.l or self.spec.mutual)
+        )
 
     def _predict(self, x: Design | None, type: str, rng: RRandom) -> Value:
         placed, complete = (None, None) if x is None else self.placed(x)

@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 
+import numpy as np
+
 from pyr_ch6.algorithms.multinom.bfgs import TRACE_EVERY
 from pyr_ch6.algorithms.multinom.fit import MultinomFit
 from pyr_ch6.rmath.layout import named_vector_lines, number_matrix_lines
@@ -45,8 +47,12 @@ def framed(call: str, body: list[str], deviance: float, aic: float) -> list[str]
 def trace_lines(fit: MultinomFit, objectives: Floats, n_weights: int, maxit: int) -> list[str]:
     return [
         f"# weights:  {n_weights} ({fit.coefficients.size} variable)",
-        f"initial  value {objectives[0]:f} ",
-        *(f"iter{TRACE_EVERY * k:4d} value {objectives[k]:f}" for k in range(1, len(objectives))),
+        f"initial  value {objectives[0, 0]:f} ",
+        *(
+            f"iter{TRACE_EVERY * k:4d} value {value:f}"
+            for (k, _), value in np.ndenumerate(objectives)
+            if k and value >= 0
+        ),
         f"final  value {fit.deviance / 2:f} ",
         "converged" if fit.converged else f"stopped after {maxit} iterations",
     ]
