@@ -55,6 +55,8 @@ def fit_rpart(
             (trees[position],) = grow_all([(fold, largest)])
         largest = max(largest, trees[position].largest_improve)
 
+    del grower
+    growers.free()
     ((tree, complexities),) = main
     if not folds:
         return tree

@@ -134,6 +134,9 @@ class Growers:
         yield grower
         self._idle.append(grower)
 
+    def free(self) -> None:
+        self._idle.clear()
+
 
 def _enlarged(growth: Growth) -> Growth:
     """Double whichever arrays are over half full."""
