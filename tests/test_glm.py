@@ -213,3 +213,16 @@ def test_bad_requests_name_their_cause(mtcars, action, message):
     data = mtcars.assign(gaps=mtcars["hp"].mask(mtcars["hp"] == 93))
     with pytest.raises(pr.InputError, match=message):
         action(logit("am ~ wt", data), data)
+
+
+@pytest.mark.filterwarnings("ignore")
+@pytest.mark.parametrize("others", ["c + d", "c + d + x"], ids=["normal equations", "QR from the start"])
+def test_an_aliased_column_stays_aliased_when_its_rows_are_separated(others):
+    for seed in range(30):
+        rng = np.random.default_rng(seed)
+        data = pd.DataFrame({name: rng.choice(["no", "yes"], 400) for name in "cdy"}).assign(a="no", b="no")
+        data.loc[:5, "a"], data.loc[5:8, "b"], data.loc[5:8, "y"] = "yes", "yes", "yes"
+        data["x"] = 1e7 + rng.normal(size=400)
+        model, same = (pr.glm(f"y ~ {others} + {cells}", data, family="binomial") for cells in ("a:b", "a * b"))
+        assert model.rank == same.rank
+        assert model.deviance == pytest.approx(same.deviance, rel=1e-7)

@@ -52,7 +52,9 @@ class LeastSquares:
         self.x, self.family, self.response, self.tolerance = x, family, response, tolerance
         self.kept: Ints = np.arange(len(x))
         self.dependencies: Floats = np.empty((0, len(x)))
-        self.needs_qr = len(x) > response.n_counted
+        self.needs_qr = self._is_wide = len(x) > response.n_counted
+        # Proved at the start, these stay aliased. Once a column's weights all but vanish, rounding could hide that.
+        self._exact: dict[int, Floats] = {}
 
     def solve(self, at: Pass, coefficients: Floats | None) -> Solution:
         """Given the pass's ``coefficients``, solve for their change, so that rounding errors correct themselves."""
@@ -61,7 +63,11 @@ class LeastSquares:
             if solution is None and not self.needs_qr and coefficients is None and self._drop_exact_dependencies(at):
                 solution = self._by_cholesky(at, None)
             self.needs_qr = solution is None
-            return solution or self._by_qr(at.eta)
+            if solution is None:
+                solution = self._by_qr(at.eta)
+                if coefficients is None and len(self.dependencies) and not self._is_wide:
+                    self._exact |= self._proved(at.eta, self.kept, self.dependencies)
+            return solution
 
     def _by_cholesky(self, at: Pass, coefficients: Floats | None) -> Solution | None:
         from scipy.linalg import lapack
@@ -99,16 +105,22 @@ class LeastSquares:
         if not len(kept) or not len(combinations):
             return False
         combinations[:, 0] -= combinations @ self.x.centres
-        root, norms = per_row(self.family, self.response, at.eta, ROOT)[0], self._uncentred_norms(at.products)
-        for j, combination in zip(np.setdiff1d(self.kept, kept).tolist(), combinations, strict=True):
-            if norms[j] > 0:
-                proved = np.linalg.norm(root * self.x.times(combination)) < self.tolerance / 100 * norms[j]
-            else:
-                proved = not (root * written_out(self.x.columns.sources[j])).any()
-            if not proved:
-                return False
-        self.kept, self.dependencies = kept, combinations
+        proved = self._proved(at.eta, kept, combinations)
+        if len(proved) < len(combinations):
+            return False
+        self.kept, self.dependencies, self._exact = kept, combinations, proved
         return True
+
+    def _proved(self, eta: Floats, kept: Ints, combinations: Floats) -> dict[int, Floats]:
+        """By column that is not kept: its combination, if that is zero with a wide margin."""
+        proved: dict[int, Floats] = {}
+        root = per_row(self.family, self.response, eta, ROOT)[0]
+        for j, combination in zip(np.setdiff1d(np.arange(len(self.x)), kept).tolist(), combinations, strict=True):
+            column = root * written_out(self.x.columns.sources[j])
+            limit = self.tolerance / 100 * np.linalg.norm(column)
+            if not column.any() or np.linalg.norm(root * self.x.times(combination)) < limit:
+                proved[j] = combination
+        return proved
 
     def _by_qr(self, eta: Floats) -> Solution:
         from scipy.linalg import solve_triangular
@@ -121,12 +133,15 @@ class LeastSquares:
         )
         if not np.isfinite(triangle).all():
             raise NonFiniteError
+        triangle[:, list(self._exact)] = 0
         self.kept = kept = reduce_left_to_right(triangle, self.tolerance)
         aliased, top = np.setdiff1d(np.arange(len(x)), kept), triangle[: len(kept)]
         solved = solve_triangular(top[:, kept], np.column_stack([top[:, -1], top[:, aliased], np.eye(len(kept))]))
         coefficients, self.dependencies = np.zeros(len(x)), np.zeros((len(aliased), len(x)))
         coefficients[kept], self.dependencies[:, kept] = solved[:, 0], -solved[:, 1 : 1 + len(aliased)].T
         self.dependencies[np.arange(len(aliased)), aliased] = 1
+        for j, combination in self._exact.items():
+            self.dependencies[aliased.searchsorted(j)] = combination
         return Solution(coefficients, kept, solved[:, 1 + len(aliased) :])
 
 
