@@ -79,6 +79,16 @@ def test_known_defects_of_r_are_named(iris, formula, defect):
     assert defect in report.first_difference().detail
 
 
+@pytest.mark.r
+def test_a_lone_row_out_of_bag_gets_its_vote(iris):
+    report = pr.crosscheck("Species ~ .", iris, "bagging", nbagg=10, ns=149, coob=True, seed=1)
+    assert report.explained
+    assert "just one row out of bag" in report.first_difference().detail
+    voted = pr.bagging("Species ~ .", iris, nbagg=10, ns=149, seed=1).predict_proba().dropna()
+    assert len(voted) == 10
+    assert (voted.idxmax(axis=1) == iris["Species"][voted.index]).mean() >= 0.7
+
+
 def test_each_tree_is_an_rpart_of_its_sample(iris):
     model = pr.bagging("Species ~ .", iris, nbagg=3, seed=1)
     alone = pr.rpart("Species ~ .", iris, subset=model.samples[2], cp=0, minsplit=2)

@@ -189,3 +189,22 @@ def test_the_logit_workflow_equals_its_r_script():
             pr.RWarning,
             pr.ModelWarning,
         }
+
+
+@pytest.mark.r
+@pytest.mark.filterwarnings("ignore")
+def test_a_gap_in_an_aliased_column_does_not_matter():
+    cars = pr.data("mtcars").assign(one=1.0)
+    assert pr.crosscheck("am ~ wt + one", cars, "glm", family="binomial", newdata=cars.assign(one=np.nan)).agrees
+
+
+@pytest.mark.r
+@pytest.mark.filterwarnings("ignore")
+@pytest.mark.parametrize("first_row", range(0, 120, 20))
+def test_crossed_ordered_factors_with_empty_cells_get_a_sound_fit(first_row):
+    cells = pr.data("BreastCancer", "mlbench").iloc[first_row:]
+    crossed, added = (
+        pr.glm(f"Class ~ Cell.size {sign} Cell.shape + Bl.cromatin", cells, family="binomial", maxit=50)
+        for sign in "*+"
+    )
+    assert crossed.deviance < added.deviance

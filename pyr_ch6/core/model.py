@@ -105,7 +105,7 @@ class Model(ABC, Generic[S]):
         return None
 
     def r_defects_on(self, x: Design) -> list[Defect]:
-        """The known defects of R's that predicting these rows meets, beyond ``Spec.r_defects``."""
+        """The known defects of R's that the fitted parts or predicting these rows meet, beyond ``Spec.r_defects``."""
         return []
 
     def validate(self) -> None:

@@ -23,6 +23,7 @@ from pyr_ch6.runtime.errors import InputError
 from pyr_ch6.runtime.threads import Progress
 
 _MOST_HALVINGS = 100
+_TOLERANCE_ABOVE_NOISE = 1e-9
 _ADVICE = "Pass start=, with one number per coefficient, or use the family's default link."
 
 
@@ -101,6 +102,8 @@ def score_from(
         return Scoring(nothing, np.empty((0, 0)), at.eta, at.eta, at.deviance, 0, True)
     result = _Iteration(x, family, response, control, must_descend=False).run(eta, start)
     if result.ran_away and not control.may_run_away:
+        # R's tolerance can let a dependent column through, and that is often why the iteration ran away.
+        control = control._replace(tolerance=max(control.tolerance, _TOLERANCE_ABOVE_NOISE))
         return _Iteration(x, family, response, control, must_descend=True).run(eta, start)._replace(ran_away=True)
     return result
 

@@ -107,7 +107,11 @@ class BaggingModel(Model["Bagging"]):
 
     def r_defects_on(self, x: Design) -> list[Defect]:
         shifts = Defect("A new row of NAs shifts R's later predictions.", ("predict", "random stream after predict"))
-        return [shifts] if np.isnan(x.values.matrix()).all(axis=1).any() else []
+        defects = [shifts] if np.isnan(x.values.matrix()).all(axis=1).any() else []
+        if self.spec.coob and self.classes is not None and ((self.oob_nodes >= 0).sum(axis=1) == 1).any():
+            misplaced = "If a tree leaves just one row out of bag, R gives its vote to the first class and other rows."
+            defects.append(Defect(misplaced, ("err", "print", "predict class", "random stream")))
+        return defects
 
     def validate(self) -> None:
         n_rows, n_trees = self.origin.n_rows, len(self.trees)

@@ -32,7 +32,9 @@ def predict(model: _Model, design: Design | None, type: str, se_fit: bool) -> Va
         x, values = None, per_row(family, None, model.fit.eta, *wanted)
     else:
         x = predictors_of(design)
-        values = x.means(family, model.effective_coefficients, design.offset, *wanted)
+        used = ~model.aliased  # As in R, a gap in another column does not matter.
+        counted = x if used.all() else x.select(np.flatnonzero(used).tolist())
+        values = counted.means(family, model.fit.coefficients[used], design.offset, *wanted)
         if len(model.fit.dependencies):
             _warn_if_not_estimable(model, x)
     if type in ("class", "prob"):

@@ -173,13 +173,13 @@ class _Check:
                     stream_before=native.stream_before,
                     stream_after=self.r_stream.random_seed,
                 )
+        self.defects += native.r_defects_on(native.blueprint.encode(new))
         fact_steps = [
             self.compared(name, facts[name], partial(parts.get, name), tolerance, reading_of_fact(name))
             for name, tolerance in self.twin.facts.items()
             if facts[name] is not None or parts[name] is not None
         ]
         yield from fact_steps
-        self.defects += native.r_defects_on(native.blueprint.encode(new))
         for function in self.twin.texts:
             step = self.compared(f"{function} text", native.text(function), partial(r_fit.text, function, {}))
             if step.verdict == "differs" and self.only_rounding_shows(function, fact_steps):
