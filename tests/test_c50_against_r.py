@@ -127,3 +127,15 @@ def test_what_r_cannot_read_is_fitted_here_and_refused_there(column):
     assert pr.c50("y ~ .", data).predict(data).tolist() == data["y"].tolist()
     with pytest.raises(pr.InputError, match=r"R's C5\.0 cannot read x"):
         pr.c50("y ~ .", data, engine="r")
+
+
+@pytest.mark.r
+@pytest.mark.parametrize("seed", [6402, 10201, 22430, 22457])
+def test_a_raised_branch_with_just_95_percent_of_the_rows_is_grown_afresh(seed):
+    rng = np.random.default_rng(seed)
+    n_aside = int(rng.choice([5, 6, 7, 8, 9, 10, 11, 13, 15, 17, 19, 20]))
+    x = rng.normal(size=(20 * n_aside, 4)).round(2)
+    y = x[:, 1] + x[:, 2] * x[:, 3] + rng.normal(size=len(x)) > 2
+    y[np.argsort(x[:, 0])[-n_aside:]] = rng.random(n_aside) < 0.5
+    data = pd.DataFrame(x, columns=list("abcd")).assign(y=np.where(y, "p", "q"))
+    agrees(pr.crosscheck("y ~ .", data, "c50", noGlobalPruning=True))

@@ -95,3 +95,10 @@ def test_where_r_gives_up_on_ties_the_report_names_it(k, rounding):
     data = pd.DataFrame({"x": rng.normal(size=1200).round(rounding), "y": rng.choice(["a", "b"], 1200)})
     report = pr.crosscheck("y ~ x", data, "knn", newdata=data.iloc[:3], k=k)
     assert {step.verdict for step in report.steps if step.name.startswith("predict")} == {"known R defect"}
+
+
+@pytest.mark.r
+@pytest.mark.parametrize("use_all", [True, False])
+def test_new_rows_that_all_have_gaps(iris, use_all):
+    new = iris.head(3).assign(**{"Sepal.Width": np.nan})
+    assert pr.crosscheck("Species ~ .", iris, "knn", newdata=new, na_action="omit", use_all=use_all).agrees

@@ -16,7 +16,7 @@ class_shares <- function(fit, train, test, cl) {
 }
 
 all_shares <- function(fit, test) {
-  if (fit$use.all) return(class_shares(fit, fit$train, test, fit$cl))
+  if (fit$use.all || identical(nrow(test), 0L)) return(class_shares(fit, fit$train, test, fit$cl))
   # One row's voters depend on the draws for the winner before it, so the rows go one at a time.
   one_row <- function(i) {
     if (!is.null(test)) return(class_shares(fit, fit$train, test[i, , drop = FALSE], fit$cl))

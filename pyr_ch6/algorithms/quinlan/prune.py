@@ -49,7 +49,7 @@ def _settle(work: Work, node: int) -> bool:
     work.column[node], work.cut[node] = work.column[child], work.cut[child]
     work.first_child[node], work.n_children[node] = work.first_child[child], work.n_children[child]
     work.gain[node] = work.information[node] = np.nan  # They were those of other rows.
-    if work.may_regrow[node] and work.weight[child] < 0.95 * work.weight[node]:
+    if work.may_regrow[node] and work.weight[child] <= 0.95 * work.weight[node]:
         work.predicted[node] = work.predicted[child]  # For its empty leaves.
         grow(work, node, True)
     work.may_regrow[node], work.counts_rows[node] = False, work.counts_rows[child]
