@@ -5,16 +5,16 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from pyr_ch6.algorithms.column_blocks import for_column_blocks
 from pyr_ch6.rmath.quicksort import order_as_r
-from pyr_ch6.runtime.arrays import Bools, Codes, Floats, Ints
+from pyr_ch6.runtime.arrays import Codes, Floats, Ints
 from pyr_ch6.runtime.columns import Columns
 from pyr_ch6.runtime.kernel import kernel
 from pyr_ch6.runtime.simd import aligned
-from pyr_ch6.runtime.threads import row_blocks, run_tasks
+from pyr_ch6.runtime.threads import row_blocks
 
 CACHE_LINE = 64
 CACHED_BYTES = 400_000  # What a core's own cache can be trusted to hold.
-_CELLS_PER_TASK = 32_768
 
 
 class Ranks(NamedTuple):
@@ -41,9 +41,8 @@ class Ranks(NamedTuple):
 def rank_columns(x: Columns, n_levels: Ints, order_matters: bool, mtry: int) -> Ranks:
     fields, n_distinct = np.empty((len(x) * (1 + order_matters), x.n_rows), dtype=np.int32), n_levels.copy()
 
-    def rank_block(block: tuple[int, int], stop: Bools) -> None:
-        columns = np.arange(*block)
-        values, is_factor = np.array(x.arrays[slice(*block)]), n_levels[columns] > 0
+    def rank_block(span: slice, values: Floats) -> None:
+        columns, is_factor = np.arange(span.start, span.stop), n_levels[span] > 0
         if is_factor.any():
             fields.reshape(-1, len(x), x.n_rows)[:, columns[is_factor]] = values[is_factor]
             columns, values = columns[~is_factor], values[~is_factor]
@@ -54,8 +53,7 @@ def rank_columns(x: Columns, n_levels: Ints, order_matters: bool, mtry: int) -> 
             orders[has_ties] = order_as_r(values[has_ties])
             fields[len(x) + columns[:, np.newaxis], orders] = np.arange(x.n_rows)
 
-    blocks = row_blocks(len(x), max(_CELLS_PER_TASK // x.n_rows, 1))
-    run_tasks(rank_block, blocks, label="Sorting", steps=2 * fields.size)
+    for_column_blocks(rank_block, x, "Sorting")
     sizes = np.append(n_distinct, np.where(n_levels > 0, 0, x.n_rows))[: len(fields)]  # A factor is never sorted.
     widths = np.searchsorted([0, 2**8, 2**16, 2**24], sizes)
     offsets, n_bytes = widths.cumsum() - widths, int(widths.sum()) + 3  # Every field is read as four bytes.
