@@ -1,6 +1,5 @@
 """From what a user passes to what a model trains on."""
 
-import itertools
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Any, Literal, NamedTuple
@@ -13,6 +12,7 @@ from pyr_ch6.frames.model_frame import ModelFrame, NaAction, build_model_frame, 
 from pyr_ch6.frames.tables import Output, Table, as_table, as_value
 from pyr_ch6.frames.terms import expand_formula
 from pyr_ch6.frames.values import NO_ROWS, Factor, Numbers, Value, as_factor
+from pyr_ch6.frames.variables import outside
 from pyr_ch6.rsyntax.nodes import Node
 from pyr_ch6.rsyntax.printer import quote_name
 from pyr_ch6.runtime.arrays import Array, Bools, Floats
@@ -238,7 +238,7 @@ def prepare(
     if frame.complete is not None or "subset" in frame.given:
         output = output.take(frame.rows if padding is None else frame.candidates)
     block = frame.values.block
-    columns = itertools.filterfalse(set(block.columns.names if block else ()).__contains__, frame.terms.columns)
+    columns = outside(frame.terms.columns, block.columns.names if block else ())
     origin = Origin(
         blueprint=blueprint,
         classes=classes,

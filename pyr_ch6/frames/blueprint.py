@@ -1,10 +1,8 @@
 """What a fit learns about its data, so that new rows get the very same encoding."""
 
 import functools
-import itertools
-from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 
@@ -16,13 +14,11 @@ from pyr_ch6.frames.tables.of_arrays import numbered_names
 from pyr_ch6.frames.tables.of_sparse import SparseTable
 from pyr_ch6.frames.terms import LoneColumns, Terms
 from pyr_ch6.frames.values import NO_ROWS, Factor, Numbers, Value, as_factor, conform, named_as
-from pyr_ch6.frames.variables import Block
+from pyr_ch6.frames.variables import Block, outside
 from pyr_ch6.rsyntax.nodes import function_name
 from pyr_ch6.rsyntax.printer import label
 from pyr_ch6.runtime.arrays import Ints
 from pyr_ch6.runtime.errors import InputError, listing, suggestion
-
-Key = TypeVar("Key")
 
 _SECONDS_PER_DAY = 86_400
 _REPLAYED_BY_R = ("poly", "ns", "bs", "scale", "splines::ns", "splines::bs", "stats::poly")
@@ -127,7 +123,7 @@ class Blueprint:
             raise InputError(f"The new data lacks {listing(absent)}, which the model needs. {hint}")
         table.load(self.inputs)
         block = self._block_in(table)
-        for name in _other_keys(self.inputs, block.columns.names if block else ()):
+        for name in outside(self.inputs, block.columns.names if block else ()):
             table[name] = _as_in_training(name, table[name], self.inputs[name])
         return table
 
@@ -155,7 +151,7 @@ class Blueprint:
 
     def variables_on(self, table: Table, but_for: Block | None = None) -> dict[int, Value]:
         values: dict[int, Value] = {}
-        for k in _other_keys(self.variables, but_for.columns.variables.tolist() if but_for else ()):
+        for k in outside(self.variables, but_for.columns.variables.tolist() if but_for else ()):
             variable, trained = self.terms.variables[k], self.variables[k]
             memory = {place: dict(learnt) for place, learnt in self.memories[k].items()} if k in self.memories else None
             value = evaluate(variable.expression, table, self.terms.source, memory)
@@ -191,10 +187,6 @@ class Blueprint:
 
         outermost = {k: {0: memory[0]} for k, memory in self.memories.items() if 0 in memory and replayed(k)}
         return replace(self, memories=outermost)
-
-
-def _other_keys(mapping: Mapping[Key, Any], keys: Iterable[Key]) -> Iterable[Key]:
-    return itertools.filterfalse(set(keys).__contains__, mapping)
 
 
 def _is_plain(value: Value | None) -> bool:

@@ -85,7 +85,7 @@ def build_design(
             if not coding.sparse:
                 raise InputError("This model takes no sparse matrix. Pass x.toarray(), or use naive_bayes.")
             return Design(Columns([], n_rows), (), None, value.matrix)
-    positions = outside(None if block is None else block.columns.terms, len(terms.terms))
+    positions = outside(range(len(terms.terms)), block.columns.terms.tolist() if block else ())
     single = {position: terms.terms[position] for position in positions}
     if coding.factors == "codes":
         built = _codes(terms, single, values)

@@ -81,7 +81,7 @@ def build_model_frame(
         warn(f"The response {terms.variables[0].label} also stands on the right of '~', and was dropped there.")
     block = None if na_action == "roughfix" else Block.read(table, terms.lone_columns)
     names, last = list(terms.variable_names), len(terms.variables)
-    positions = outside(None if block is None else block.columns.variables, last)
+    positions = outside(range(last), block.columns.variables.tolist() if block else ())
     memories: dict[int, Memory] = {k: {} for k in positions}
     single = {k: evaluate(terms.variables[k].expression, table, terms.source, memory) for k, memory in memories.items()}
     values = Variables(single, block)

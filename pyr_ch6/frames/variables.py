@@ -1,16 +1,19 @@
 """A formula's variables on some rows. Those of a wide table that are plain numbers share one matrix."""
 
 import functools
-from collections.abc import Callable, Sequence
+import itertools
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from typing import Any, overload
+from typing import Any, TypeVar, overload
 
 import numpy as np
 
 from pyr_ch6.frames.tables import Table
 from pyr_ch6.frames.terms import LoneColumns
 from pyr_ch6.frames.values import Numbers, Value
-from pyr_ch6.runtime.arrays import Array, Bools, Floats, Ints
+from pyr_ch6.runtime.arrays import Array, Bools, Floats
+
+Key = TypeVar("Key")
 
 _EMPTIED = Numbers(np.empty(0)), Numbers(np.empty(0), "integer")
 
@@ -38,10 +41,9 @@ class Block:
         return [_EMPTIED[is_integer] for is_integer in self.is_integer.tolist()]
 
 
-def outside(positions: Ints | None, size: int) -> Sequence[int]:
-    """The other positions below ``size``."""
-    others: Sequence[int] = range(size) if positions is None else np.delete(np.arange(size), positions).tolist()
-    return others
+def outside(keys: Iterable[Key], in_block: Iterable[Key]) -> Iterator[Key]:
+    """The other names or positions, in their order."""
+    return itertools.filterfalse(set(in_block).__contains__, keys)
 
 
 @dataclass(frozen=True, eq=False)

@@ -128,6 +128,11 @@ def block_of(rows: Iterable[Row], width: int) -> pl.DataFrame:
     return pl.DataFrame([*series, pl.Series(LINE, lines, pl.Int64)])
 
 
+def with_nulls(cells: pl.Series, missing: list[str]) -> pl.Series:
+    is_missing = cells.is_in(missing).fill_null(False)
+    return cells.clear(1).zip_with(is_missing, cells) if is_missing.any() else cells
+
+
 def is_empty(block: pl.DataFrame) -> pl.Series | None:
     """Which rows hold nothing but spaces. None if no row does."""
     empty = None

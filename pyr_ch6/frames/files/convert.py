@@ -7,7 +7,7 @@ from unicodedata import normalize
 
 import polars as pl
 
-from pyr_ch6.frames.files.cells import Cells
+from pyr_ch6.frames.files.cells import Cells, with_nulls
 from pyr_ch6.frames.files.options import Reading
 
 _SAMPLE_ROWS, _CELLS_AT_A_TIME, _ENOUGH_DECIMALS = 1000, 100, 200
@@ -67,13 +67,13 @@ class Column(NamedTuple):
 
     def present(self) -> pl.Series:
         """The trimmed cells, null where blank or missing."""
-        return _without(self.cells.str.strip_chars(), ["", *(text.strip() for text in self.reading.missing_texts)])
+        return with_nulls(self.cells.str.strip_chars(), ["", *(text.strip() for text in self.reading.missing_texts)])
 
     def plain_numbers(self) -> pl.Series | None:
         """The short way, for a column that holds nothing but numbers as Python writes them."""
         if self.marks.decimal != "." or not self.cells.head(5).cast(pl.Float64, strict=False).count():
             return None
-        cells = self.cells if self.reading.na_strings == "NA" else _without(self.cells, self.reading.missing_texts)
+        cells = self.cells if self.reading.na_strings == "NA" else with_nulls(self.cells, self.reading.missing_texts)
         numbers = cells.cast(pl.Float64, strict=False)
         n_failed = numbers.null_count() - cells.null_count()
         if n_failed and n_failed != cells.is_in(self.reading.missing_texts).sum():
@@ -118,7 +118,7 @@ class Column(NamedTuple):
         # Some systems write an accent as a character of its own, and the two spellings look the same.
         accented = {normalize(form, text): level for text, level in trimmed.items() for form in _ACCENT_FORMS}
         respelt = {text: level for text, level in (accented | trimmed).items() if text != level}
-        cells = _without(cells, [text for text in missing if text not in levels and text not in respelt])
+        cells = with_nulls(cells, [text for text in missing if text not in levels and text not in respelt])
         return cells.replace(respelt) if respelt else cells
 
     def first_of(self, rows: pl.Series) -> str:
@@ -129,11 +129,6 @@ class Column(NamedTuple):
     def unread(self, values: pl.Series) -> pl.Series:
         """Which cells hold something that a conversion could not read."""
         return values.is_null() & self.present().is_not_null() if values.has_nulls() else values.is_null()
-
-
-def _without(cells: pl.Series, missing: list[str]) -> pl.Series:
-    is_missing = cells.is_in(missing).fill_null(False)
-    return cells.clear(1).zip_with(is_missing, cells) if is_missing.any() else cells
 
 
 def _whole_if_written_so(numbers: pl.Series, cells: pl.Series) -> pl.Series:

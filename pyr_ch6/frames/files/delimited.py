@@ -12,7 +12,7 @@ from typing import TextIO
 import numpy as np
 import polars as pl
 
-from pyr_ch6.frames.files.cells import HEAD_ROWS, LINE, Cells, Row, block_of, find_header
+from pyr_ch6.frames.files.cells import HEAD_ROWS, LINE, Cells, Row, block_of, find_header, with_nulls
 from pyr_ch6.frames.files.options import Reading
 from pyr_ch6.runtime.errors import InputError
 
@@ -172,5 +172,5 @@ def _split_wide(piece: str, separator: str, width: int) -> pl.DataFrame | None:
     cells, height = pl.Series(separator.join(lines).split(separator), dtype=pl.String), len(lines)
     if '"' in piece:
         cells = cells.str.strip_prefix('"').str.strip_suffix('"').str.replace_all('""', '"', literal=True)
-    cells = cells.clear(1).zip_with(cells == "", cells).gather(np.arange(len(cells)).reshape(height, width).T.ravel())
+    cells = with_nulls(cells, [""]).gather(np.arange(len(cells)).reshape(height, width).T.ravel())
     return pl.DataFrame([cells.slice(k * height, height).alias(str(k)) for k in range(width)])

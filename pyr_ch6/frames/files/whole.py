@@ -121,13 +121,16 @@ def _refuse_totals(columns: list[Column], frame: pl.DataFrame) -> None:
 
 def in_pandas(frame: pl.DataFrame, row_names: pl.Series | None) -> DataFrame:
     """Polars' own conversion turns whole numbers with gaps into floats."""
-    columns = {column.name: _pandas_column(column) for column in frame}
+    import pandas as pd
+
+    text = pd.Series([""]).dtype  # It depends on pandas' version and options.
+    columns = {column.name: _pandas_column(column, text) for column in frame}
     if row_names is None:
         return named_rows(columns)
     return named_rows(columns, row_names.to_numpy(), row_names.name or None)
 
 
-def _pandas_column(column: pl.Series) -> Any:
+def _pandas_column(column: pl.Series, text: Any) -> Any:
     import pandas as pd
 
     if isinstance(column.dtype, pl.Enum):
@@ -136,6 +139,6 @@ def _pandas_column(column: pl.Series) -> Any:
     if column.has_nulls() and column.dtype in (pl.Int64, pl.Boolean):
         masked: Any = pd.arrays.IntegerArray if column.dtype == pl.Int64 else pd.arrays.BooleanArray
         return masked(column.fill_null(strategy="zero").to_numpy(), column.is_null().to_numpy())
-    if column.dtype == pl.String and isinstance(text := pd.Series([""]).dtype, pd.StringDtype):
+    if column.dtype == pl.String and isinstance(text, pd.StringDtype):
         return text.__from_arrow__(column.to_arrow())  # type: ignore[attr-defined]
     return column.to_list() if column.dtype == pl.Date else column.to_numpy()
