@@ -32,9 +32,8 @@ def predict(model: _Model, design: Design | None, type: str, se_fit: bool) -> Va
         x, values = None, per_row(family, None, model.fit.eta, *wanted)
     else:
         x = predictors_of(design)
-        used = ~model.aliased  # As in R, a gap in another column does not matter.
-        counted = x if used.all() else x.select(np.flatnonzero(used).tolist())
-        values = counted.means(family, model.fit.coefficients[used], design.offset, *wanted)
+        coefficients = model.fit.coefficients[~model.aliased]
+        values = _without_aliased(model, x).means(family, coefficients, design.offset, *wanted)
         if len(model.fit.dependencies):
             _warn_if_not_estimable(model, x)
     if type in ("class", "prob"):
@@ -58,7 +57,12 @@ def classified(model: _Model, means: Floats, type: str) -> Value:
 
 def unscaled_variances(model: _Model, x: Predictors) -> Floats:
     """Of each row's linear predictor, for a dispersion of 1."""
-    return squared_lengths(x.select(np.flatnonzero(~model.aliased).tolist()), model.fit.whitening)
+    return squared_lengths(_without_aliased(model, x), model.fit.whitening)
+
+
+def _without_aliased(model: _Model, x: Predictors) -> Predictors:
+    """So that, as in R, a gap in an aliased column does not matter."""
+    return x.select(np.flatnonzero(~model.aliased).tolist()) if model.aliased.any() else x
 
 
 def _warn_if_not_estimable(model: _Model, x: Predictors) -> None:

@@ -19,7 +19,7 @@ from pyr_ch6.models.naive_bayes.counts import CountsNaiveBayesModel, counts_in
 from pyr_ch6.models.naive_bayes.model import NaiveBayesModel
 from pyr_ch6.models.naive_bayes.r_object import SAVED
 from pyr_ch6.rmath.stream import RRandom
-from pyr_ch6.runtime.arrays import Codes, Floats
+from pyr_ch6.runtime.arrays import Floats
 from pyr_ch6.runtime.errors import FormulaError, InputError, SettingError, listing, warn
 
 MOST_CELLS = 200_000_000
@@ -67,8 +67,7 @@ class NaiveBayes(Spec[NaiveBayesModel]):
         return float(self.distribution != "mixed") if self.laplace is None else self.laplace
 
     def check(self, data: Training) -> None:
-        x, y = data.x, data.y
-        assert isinstance(y, Factor)
+        x, y = data.x, _response(data)
         if not x.columns and x.sparse is None:
             raise FormulaError("naive_bayes needs a predictor. Name one on the right of '~'.")
         if len(y.levels) < 2 or y.codes.max() < 0:
@@ -108,23 +107,24 @@ class NaiveBayes(Spec[NaiveBayesModel]):
             raise SettingError("For counts, laplace must be above 0: else one new word rules out every class.")
 
     def train(self, data: Training, rng: RRandom) -> NaiveBayesModel:
-        origin, sizes, y = data.origin, _class_sizes(data), _classes(data)
+        origin, sizes, y = data.origin, _class_sizes(data), _response(data).codes
         if self.distribution != "mixed":
             counts = counts_in(data.x, self.vocabulary)
             shares = word_probabilities(counts, y, sizes, self.smoothing, self.distribution == "bernoulli")
             return CountsNaiveBayesModel(self, origin, sizes, *_NOT_YET_FITTED, shares).with_fitted(counts)
-        tables, incomplete = self._tables(data, len(sizes))
+        tables, incomplete = self._tables(data)
         if not self.keep_r_defects and (thin := _thin_classes(tables, incomplete, sizes, origin)):
             warn(f"{thin} The other classes' estimates stand in, where R's probabilities would be NA.")
         return mixed.MixedNaiveBayesModel(self, origin, sizes, *_NOT_YET_FITTED, tables).with_fitted(data.x.values)
 
-    def _tables(self, data: Training, n_classes: int) -> tuple[tuple[Floats, ...], list[int]]:
+    def _tables(self, data: Training) -> tuple[tuple[Floats, ...], list[int]]:
         """Also the positions of those that lack a value."""
         blueprint = data.origin.blueprint
         n_levels = smoothed = level_counts(levels_by_column(blueprint))
         if self.keep_r_defects:
             smoothed = n_levels * [not getattr(value, "is_text", False) for value, _ in variable_behind(blueprint)]
-        tables = class_tables(data.x.values, n_levels, _classes(data), n_classes, self.smoothing, smoothed)
+        y = _response(data)
+        tables = class_tables(data.x.values, n_levels, y.codes, len(y.levels), self.smoothing, smoothed)
         incomplete = columns_with_gaps(tables, lambda cells: ~np.isfinite(cells))
         for j in incomplete:
             if not n_levels[j] and (wrong := np.abs(data.x.values[j]) > 1e150).any():
@@ -168,7 +168,7 @@ class NaiveBayes(Spec[NaiveBayesModel]):
             (any(computed for _, computed in behind), "R's predict skips a transformed predictor.", ("predict",)),
             (not sizes.all(), "A class without rows makes R's probabilities NA.", ("predict raw",)),
             (
-                bool(_thin_classes(*self._tables(data, len(sizes)), sizes, data.origin)),
+                bool(_thin_classes(*self._tables(data), sizes, data.origin)),
                 "A class with too few values of a predictor makes R's probabilities NA, and is never predicted.",
                 ("predict",),
             ),
@@ -176,15 +176,15 @@ class NaiveBayes(Spec[NaiveBayesModel]):
         return [Defect(description, steps) for applies, description, steps in cases if applies] + [fails]
 
 
-def _classes(data: Training) -> Codes:
+def _response(data: Training) -> Factor:
     """A row without a class is kept, and counts nowhere."""
     assert isinstance(data.y, Factor)
-    return data.y.codes
+    return data.y
 
 
 def _class_sizes(data: Training) -> Floats:
-    assert isinstance(data.y, Factor)
-    return np.bincount(data.y.codes + 1, minlength=len(data.y.levels) + 1)[1:].astype(np.float64)
+    y = _response(data)
+    return np.bincount(y.codes + 1, minlength=len(y.levels) + 1)[1:].astype(np.float64)
 
 
 def _thin_classes(tables: Sequence[Floats], incomplete: list[int], sizes: Floats, origin: Origin) -> str:
